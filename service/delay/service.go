@@ -5,7 +5,6 @@ package delay
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -101,11 +100,9 @@ func (s *Service) Snapshot() store.Snapshot {
 
 // Restore implements machine.Capability.
 func (s *Service) Restore(files map[string][]byte) error {
-	var restored state
-	if data, ok := files[snapshotFile]; ok {
-		if err := json.Unmarshal(data, &restored); err != nil {
-			return fmt.Errorf("reading %s: %w", snapshotFile, err)
-		}
+	restored, err := machine.ReadJSON[state](files, snapshotFile)
+	if err != nil {
+		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cometmq/cometmq/service/machine"
 	"github.com/cometmq/cometmq/service/message"
 	"github.com/cometmq/cometmq/service/record"
 	"github.com/cometmq/cometmq/store"
@@ -152,11 +153,9 @@ func (k *Keep) Snapshot() store.Snapshot {
 
 // Restore implements machine.Capability.
 func (k *Keep) Restore(files map[string][]byte) error {
-	var s snapshot
-	if data, ok := files[snapshotFile]; ok {
-		if err := json.Unmarshal(data, &s); err != nil {
-			return fmt.Errorf("reading %s: %w", snapshotFile, err)
-		}
+	s, err := machine.ReadJSON[snapshot](files, snapshotFile)
+	if err != nil {
+		return err
 	}
 	k.lastNumber = s.LastNumber
 	k.trimmedBelow.Store(s.TrimmedBelow)

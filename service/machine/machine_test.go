@@ -65,3 +65,15 @@ func TestDueWorkRunsOnTimeBesideAFailingCapability(t *testing.T) {
 		t.Fatal("the work never ran")
 	}
 }
+
+func TestAMissingCheckpointFileIsEmptyAndAGarbledOneIsNamed(t *testing.T) {
+	files := map[string][]byte{"good.json": []byte("7"), "cut.json": {}}
+	for name, want := range map[string]int{"good.json": 7, "missing.json": 0} {
+		if got, err := ReadJSON[int](files, name); err != nil || got != want {
+			t.Errorf("%s gave %d, %v", name, got, err)
+		}
+	}
+	if _, err := ReadJSON[int](files, "cut.json"); err == nil || !strings.Contains(err.Error(), "cut.json") {
+		t.Errorf("an empty file gave %v", err)
+	}
+}

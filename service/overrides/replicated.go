@@ -2,11 +2,10 @@ package overrides
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/cometmq/cometmq/service/machine"
 	"github.com/cometmq/cometmq/service/record"
 	"github.com/cometmq/cometmq/store"
 )
@@ -66,11 +65,9 @@ func (r *Replicated) Snapshot() store.Snapshot {
 
 // Restore implements machine.Capability.
 func (r *Replicated) Restore(files map[string][]byte) error {
-	var all map[string]string
-	if data, found := files[fileName]; found {
-		if err := json.Unmarshal(data, &all); err != nil {
-			return fmt.Errorf("reading %s: %w", fileName, err)
-		}
+	all, err := machine.ReadJSON[map[string]string](files, fileName)
+	if err != nil {
+		return err
 	}
 	r.all = all
 	r.registry.SetOverrides(all)

@@ -4,13 +4,13 @@ package produce
 
 import (
 	"encoding/json"
-	"fmt"
 	"sync/atomic"
 	"time"
 
 	"github.com/cometmq/cometmq/service/catalog"
 	"github.com/cometmq/cometmq/service/delay"
 	"github.com/cometmq/cometmq/service/held"
+	"github.com/cometmq/cometmq/service/machine"
 	"github.com/cometmq/cometmq/service/txn"
 	"github.com/cometmq/cometmq/store"
 )
@@ -67,11 +67,9 @@ func (s *Service) Snapshot() store.Snapshot {
 
 // Restore implements machine.Capability.
 func (s *Service) Restore(files map[string][]byte) error {
-	var restored snapshot
-	if data, ok := files[snapshotFile]; ok {
-		if err := json.Unmarshal(data, &restored); err != nil {
-			return fmt.Errorf("reading %s: %w", snapshotFile, err)
-		}
+	restored, err := machine.ReadJSON[snapshot](files, snapshotFile)
+	if err != nil {
+		return err
 	}
 	s.keys.firstExpiryMs.Store(restored.FirstExpiryMs)
 	return nil

@@ -5,7 +5,6 @@ package txn
 import (
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/cometmq/cometmq/service/catalog"
 	"github.com/cometmq/cometmq/service/delay"
 	"github.com/cometmq/cometmq/service/held"
+	"github.com/cometmq/cometmq/service/machine"
 	"github.com/cometmq/cometmq/service/message"
 	"github.com/cometmq/cometmq/service/record"
 	"github.com/cometmq/cometmq/store"
@@ -135,11 +135,9 @@ func (s *Service) Snapshot() store.Snapshot {
 
 // Restore implements machine.Capability.
 func (s *Service) Restore(files map[string][]byte) error {
-	var restored counts
-	if data, ok := files[snapshotFile]; ok {
-		if err := json.Unmarshal(data, &restored); err != nil {
-			return fmt.Errorf("reading %s: %w", snapshotFile, err)
-		}
+	restored, err := machine.ReadJSON[counts](files, snapshotFile)
+	if err != nil {
+		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
