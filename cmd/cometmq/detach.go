@@ -1,12 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cometmq/cometmq/cmd/cometmq/settings"
 	"github.com/cometmq/cometmq/store"
 )
 
@@ -21,14 +20,19 @@ func detachCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		GroupID: serverGroup,
 	}
-	dir := command.Flags().String("data", cmp.Or(os.Getenv("COMETMQ_STORE_PATH_ROOT_DIR"), "./data"), "the replica's data `directory`")
+	load := bindServerSetting(command, "data", "the replica's data `directory`")
 	id := command.Flags().Uint16("id", 0, "the replica's `id` from now on (default: the one it has)")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		kept, err := store.Detach(*dir, int(*id))
+		values, err := load()
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(command.OutOrStdout(), "%s is now the only replica of its broker: start it with --id %d\n", *dir, kept)
+		dir := settings.DataDir.Get(values)
+		kept, err := store.Detach(dir, int(*id))
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(command.OutOrStdout(), "%s is now the only replica of its broker: start it with --id %d\n", dir, kept)
 		return err
 	}
 	return command

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,11 +26,9 @@ func healthCommand() *cobra.Command {
 		GroupID: serverGroup,
 		Args:    cobra.NoArgs,
 	}
-	input := settings.BindFlags(settings.All, command.Flags(), "listen")
+	load := bindServerSetting(command, "listen", "the server's `HOST:PORT`")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		in := input()
-		in.Env = os.Environ()
-		values, err := settings.LoadUnchecked(settings.All, in)
+		values, err := load()
 		if err == nil {
 			err = askReadiness(values)
 		}
@@ -44,7 +41,7 @@ func healthCommand() *cobra.Command {
 }
 
 func askReadiness(values *settings.Values) error {
-	host, port, _ := net.SplitHostPort(settings.ListenAddress(values)) // the settings have passed it
+	host, port, _ := net.SplitHostPort(settings.Listen.Get(values)) // the settings have passed it
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func (p *process) listen() error {
-	address := settings.ListenAddress(p.values)
+	address := settings.Listen.Get(p.values)
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
 		return fmt.Errorf("cannot listen on %s: %w", address, err)
@@ -65,7 +65,7 @@ func (p *process) advertisedURL() string {
 // urlWithHost puts wildcardHost in the place of an address such as 0.0.0.0.
 func (p *process) urlWithHost(wildcardHost string) string {
 	bound := p.listener.Addr().(*net.TCPAddr)
-	host, _, _ := net.SplitHostPort(settings.ListenAddress(p.values))
+	host, _, _ := net.SplitHostPort(settings.Listen.Get(p.values))
 	if bound.IP.IsUnspecified() {
 		host = wildcardHost
 	}

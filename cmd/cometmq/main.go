@@ -23,12 +23,7 @@ const (
 // commands lists the subcommands. An error from a RunE exits 1; one from flags, Args or PreRunE
 // is bad usage and exits 2, as does one with a method BadUsage() that returns true.
 func commands() []*cobra.Command {
-	all := append(serverCommands(), restoreCommand())
-	all = append(all, cli.Commands()...)
-	all = append(all, migrate.Command())
-	all = append(all, bench.Command())
-	all = append(all, detachCommand())
-	return all
+	return append(append(serverCommands(), cli.Commands()...), migrate.Command(), bench.Command())
 }
 
 func main() {

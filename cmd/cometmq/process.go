@@ -54,7 +54,6 @@ type process struct {
 	drainers   []func()
 	closers    []func() error
 	conditions []func() error
-	failure    chan error
 }
 
 // goRun has work started once the wiring is done. Its context ends after the last request.
@@ -80,14 +79,6 @@ func (p *process) onDrain(drain func()) { p.drainers = append(p.drainers, drain)
 
 // onClose is for flushing and unlocking, last call first. It also follows a failed start.
 func (p *process) onClose(closer func() error) { p.closers = append(p.closers, closer) }
-
-// fail stops the process with exit code 1.
-func (p *process) fail(err error) {
-	select {
-	case p.failure <- err:
-	default:
-	}
-}
 
 // startWorkers returns the function that stops them and waits.
 func (p *process) startWorkers() (stop func()) {

@@ -7,27 +7,28 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cometmq/cometmq/cmd/cometmq/settings"
 	"github.com/cometmq/cometmq/store"
 )
 
 func restoreCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "restore ARCHIVE",
+		Use:   "restore FILE",
 		Short: "Make a data directory from a backup",
-		Long: "Make a data directory from a backup. ARCHIVE is a file, or - for standard input.\n\n" +
+		Long: "Make a data directory from a backup. A FILE of - is standard input.\n\n" +
 			"The directory must be missing or empty. Start the broker on it under its old name.",
 		Example: "  cometmq restore broker-a.backup --data /var/lib/cometmq\n  cometmq restore broker-a.backup --check",
 		Args:    cobra.ExactArgs(1),
 		GroupID: serverGroup,
 	}
-	defaultDir := os.Getenv("COMETMQ_STORE_PATH_ROOT_DIR")
-	if defaultDir == "" {
-		defaultDir = "./data"
-	}
-	dir := command.Flags().String("data", defaultDir, "the data `directory` to make")
+	load := bindServerSetting(command, "data", "the data `directory` to make")
 	checkOnly := command.Flags().Bool("check", false, "verify the archive and write nothing")
-	command.RunE = func(command *cobra.Command, args []string) (err error) {
-		archive := command.InOrStdin()
+	command.RunE = func(command *cobra.Command, args []string) error {
+		values, err := load()
+		if err != nil {
+			return err
+		}
+		dir, archive := settings.DataDir.Get(values), command.InOrStdin()
 		if args[0] != "-" {
 			file, err := os.Open(args[0])
 			if err != nil {
@@ -41,8 +42,8 @@ func restoreCommand() *cobra.Command {
 		if *checkOnly {
 			manifest, err = store.CheckBackup(archive)
 		} else {
-			outcome = "restored to " + *dir
-			manifest, err = store.Restore(store.Options{Dir: *dir}, archive)
+			outcome = "restored to " + dir
+			manifest, err = store.Restore(store.Options{Dir: dir}, archive)
 		}
 		if err != nil {
 			return err

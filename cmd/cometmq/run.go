@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	stdlog "log"
-	"net"
 	"net/http"
 	"os"
 	"os/signal"
-	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -25,14 +22,17 @@ const leaveTimeout = 5 * time.Second
 // runProcess serves until a signal or a failure stops it.
 func runProcess(name string, values *settings.Values, log zerolog.Logger, wire wiring) error {
 	began := time.Now()
-	stops, reloads := make(chan os.Signal, 1), make(chan os.Signal, 1)
-	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+	running, stopCatching := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stopCatching()
+	// A second signal ends the process at once, also in a long recovery. That loses nothing that was answered.
+	context.AfterFunc(running, stopCatching)
+	reloads := make(chan os.Signal, 1)
 	signal.Notify(reloads, syscall.SIGHUP)
 	// A log reader that goes away must not take the broker with it.
 	signal.Ignore(syscall.SIGPIPE)
 
 	var unused unusedConns
-	p := &process{values: values, log: log, failure: make(chan error, 1), server: &http.Server{
+	p := &process{values: values, log: log, server: &http.Server{
 		ErrorLog:  stdlog.New(debugLines{log}, "", 0),
 		ConnState: unused.track,
 	}}
@@ -56,18 +56,18 @@ func runProcess(name string, values *settings.Values, log zerolog.Logger, wire w
 		spareProcessor()
 	}
 	stopWorkers := p.startWorkers()
+	var failure error
 	served := make(chan struct{})
 	go func() {
 		defer close(served)
+		defer stopCatching()
 		if err := p.server.Serve(p.listener); !errors.Is(err, http.ErrServerClosed) {
-			p.fail(fmt.Errorf("serving stopped: %w", err))
+			failure = fmt.Errorf("serving stopped: %w", err)
 		}
 	}()
 	p.logStart(name, began)
 
-	failure := p.await(stops, reloads)
-	// A second signal ends the process at once, which loses nothing that was answered.
-	signal.Stop(stops)
+	p.reloadUntil(running.Done(), reloads)
 	began = time.Now()
 	p.stopServing()
 	<-served
@@ -89,13 +89,11 @@ func (p *process) logStart(name string, began time.Time) {
 	line.Msgf("cometmq %s is listening", name)
 }
 
-func (p *process) await(stops, reloads <-chan os.Signal) error {
+func (p *process) reloadUntil(stop <-chan struct{}, reloads <-chan os.Signal) {
 	for {
 		select {
-		case <-stops:
-			return nil
-		case err := <-p.failure:
-			return err
+		case <-stop:
+			return
 		case <-reloads:
 			p.reload()
 		}
@@ -134,30 +132,5 @@ func (p *process) stopServing() {
 	if err := p.server.Shutdown(draining); err != nil {
 		p.log.Warn().Err(err).Msg("closing the connections of requests that are still running")
 		_ = p.server.Close()
-	}
-}
-
-// unusedConns knows the connections that have sent nothing yet. Browsers and HTTP clients open
-// such spares, and Shutdown would wait five seconds for each.
-type unusedConns struct {
-	count atomic.Int64
-	conns sync.Map
-}
-
-func (u *unusedConns) track(conn net.Conn, state http.ConnState) {
-	switch {
-	case state == http.StateNew:
-		u.count.Add(1)
-		u.conns.Store(conn, nil)
-	case state != http.StateIdle && u.count.Load() > 0:
-		if _, found := u.conns.LoadAndDelete(conn); found {
-			u.count.Add(-1)
-		}
-	}
-}
-
-func (u *unusedConns) closeAll() {
-	for conn := range u.conns.Range {
-		_ = conn.(net.Conn).Close()
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"net/http"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func serverCommands() []*cobra.Command {
 			Short:   "Run one replica of a cluster's broker",
 			Example: "  cometmq broker --name broker-a --namesrv http://127.0.0.1:9876 --data data/broker-a",
 		}, settings.Broker, wireBrokerProcess),
-		healthCommand(),
+		healthCommand(), restoreCommand(), detachCommand(),
 	}
 }
 
@@ -43,9 +42,7 @@ func serverCommand(command *cobra.Command, scope settings.Scope, wire wiring, on
 	input := settings.BindFlags(scope, command.Flags(), onlyFlags...)
 	printOnly := command.Flags().BoolP("print", "p", false, "print the settings and exit")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		in := input()
-		in.Env = os.Environ()
-		values, warnings, err := settings.Load(scope, in)
+		values, warnings, err := settings.Load(scope, input())
 		if err != nil {
 			return err
 		}
@@ -62,4 +59,12 @@ func serverCommand(command *cobra.Command, scope settings.Scope, wire wiring, on
 		return runProcess(command.Name(), values, log, wire)
 	}
 	return command
+}
+
+// bindServerSetting is for a command that works on a server's port or data directory. It finds them
+// as the server would: in the setting's own flag, --set, the environment or -c.
+func bindServerSetting(command *cobra.Command, flag, usage string) func() (*settings.Values, error) {
+	input := settings.BindFlags(settings.All, command.Flags(), flag)
+	command.Flags().Lookup(flag).Usage = usage
+	return func() (*settings.Values, error) { return settings.LoadUnchecked(settings.All, input()) }
 }

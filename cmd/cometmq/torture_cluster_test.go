@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,11 +21,8 @@ import (
 	"github.com/cometmq/cometmq/cmd/cometmq/e2e/faultnet"
 	"github.com/cometmq/cometmq/cmd/cometmq/e2e/harness"
 	"github.com/cometmq/cometmq/cmd/cometmq/e2e/history"
-	"github.com/cometmq/cometmq/cmd/cometmq/settings"
-	"github.com/cometmq/cometmq/store"
 	"github.com/cometmq/cometmq/store/replica"
 	"github.com/cometmq/cometmq/store/storetest"
-	"github.com/cometmq/cometmq/store/table/tabletest"
 	"github.com/cometmq/cometmq/store/vfs"
 )
 
@@ -75,20 +70,11 @@ func newClusterTorture(t *testing.T, seed uint64) *clusterTorture {
 
 func (c *clusterTorture) start(m *member, disk *vfs.Mem) {
 	c.t.Helper()
-	values, _, err := settings.Load(settings.All, settings.Input{Flags: []string{
-		"listen=" + m.address, "storePathRootDir=" + c.t.TempDir(), fmt.Sprint("replicaId=", m.id), "peers=" + c.network.Peers(m.id),
-		"electionTimeoutMs=300", "masterWaitMs=200", "mappedFileSizeCommitLog=64KiB", "checkpointBytes=32KiB",
-	}})
-	c.check(err)
-	p := &process{values: values, log: zerolog.Nop(), failure: make(chan error, 1), server: &http.Server{}}
+	p := newTestProcess(c.t, disk, storetest.Dir, m.clock, "listen="+m.address, fmt.Sprint("replicaId=", m.id), "peers="+c.network.Peers(m.id),
+		"electionTimeoutMs=300", "masterWaitMs=200", "mappedFileSizeCommitLog=64KiB", "checkpointBytes=32KiB")
 	if *clusterLogs {
 		p.log = zerolog.New(os.Stderr).With().Timestamp().Int("self", m.id).Logger()
 	}
-	p.adjustStore = func(o *store.Options) {
-		o.FS, o.Dir, o.Clock, o.OpenTables = disk, storetest.Dir, m.clock.Read, tabletest.Open
-	}
-	c.check(p.listen())
-	p.wireMonitoring("serve")
 	handler, err := wireServe(p)
 	if err != nil {
 		c.t.Fatalf("replica %d did not start: %v", m.id, errors.Join(err, p.listener.Close(), p.closeParts()))
@@ -246,17 +232,7 @@ func (c *clusterTorture) damageFile() {
 	m := c.victim()
 	disk := c.crashed(m)
 	folder := []string{"commitlog", "commitlog", "config", "consumequeue", "index"}[c.luck.IntN(5)]
-	if files := new(torture).files(disk, path.Join(storetest.Dir, folder)); len(files) > 0 {
-		file := files[c.luck.IntN(len(files))]
-		content, err := vfs.ReadFile(disk, file)
-		c.check(err)
-		at := c.luck.IntN(max(1, len(bytes.TrimRight(content, "\x00"))))
-		if content[at] ^= 1 << c.luck.IntN(8); c.luck.IntN(3) == 0 {
-			content = content[:at]
-		}
-		c.t.Logf("damaged %s of replica %d at %d of %d", file, m.id, at, len(content))
-		c.check(vfs.WriteFile(disk, file, content))
-	}
+	c.t.Logf("replica %d: %s", m.id, harmOneFile(c.t, c.luck, disk, folder))
 	c.start(m, disk)
 }
 

@@ -34,7 +34,7 @@ func newTestProcess(t *testing.T, disk vfs.FS, dir string, clock *storetest.Cloc
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &process{values: values, log: zerolog.Nop(), failure: make(chan error, 1), server: &http.Server{}}
+	p := &process{values: values, log: zerolog.Nop(), server: &http.Server{}}
 	p.adjustStore = func(o *store.Options) {
 		if o.FS, o.Dir, o.Clock = disk, dir, clock.Read; disk != vfs.OS {
 			o.OpenTables = tabletest.Open

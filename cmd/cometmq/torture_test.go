@@ -170,11 +170,11 @@ func (r *torture) retention() {
 
 const cleanPath = "/v1/brokers/broker-a/clean-expired-queues"
 
-func (r *torture) files(disk *vfs.Mem, dir string) (paths []string) {
+func filesUnder(disk *vfs.Mem, dir string) (paths []string) {
 	names, _ := disk.List(dir)
 	for _, name := range names {
 		if info, _ := disk.Stat(path.Join(dir, name)); info.IsDir {
-			paths = append(paths, r.files(disk, path.Join(dir, name))...)
+			paths = append(paths, filesUnder(disk, path.Join(dir, name))...)
 		} else if info.Size > 0 {
 			paths = append(paths, path.Join(dir, name))
 		}
@@ -189,9 +189,7 @@ func (r *torture) damage() {
 		r.load(5)
 		crashed := r.crashed()
 		disk, whole := crashed.Crash(0), crashed.Crash(0)
-		if paths := r.files(disk, path.Join(storetest.Dir, folder)); len(paths) > 0 {
-			r.harm(disk, paths[r.luck.IntN(len(paths))])
-		}
+		harm := harmOneFile(r.t, r.luck, disk, folder)
 		if folder == "commitlog" {
 			if n, err := r.start(disk); err == nil {
 				_ = r.pullAll(n, r.checkBytes)
@@ -201,22 +199,33 @@ func (r *torture) damage() {
 		}
 		r.restart(disk)
 		if err := r.pullAll(r.node, r.checkStored); err != nil {
-			r.t.Fatalf("damage in %s has not healed: %v", folder, err)
+			r.t.Fatalf("%s, which has not healed: %v", harm, err)
 		}
 	}
 }
 
-func (r *torture) harm(disk *vfs.Mem, file string) {
+// harmOneFile flips a bit in any one file of a folder, or cuts it short, and says what it did.
+func harmOneFile(t *testing.T, luck *rand.Rand, disk *vfs.Mem, folder string) string {
+	t.Helper()
+	files := filesUnder(disk, path.Join(storetest.Dir, folder))
+	if len(files) == 0 {
+		return "found no file in " + folder
+	}
+	file := files[luck.IntN(len(files))]
 	content, err := vfs.ReadFile(disk, file)
-	if at := r.luck.IntN(max(1, len(bytes.TrimRight(content, "\x00")))); err == nil && r.luck.IntN(3) == 0 {
-		err = vfs.WriteFile(disk, file, content[:at])
-	} else if err == nil {
-		content[at] ^= 1 << r.luck.IntN(8)
-		err = vfs.WriteFile(disk, file, content)
-	}
 	if err != nil {
-		r.t.Fatal(err)
+		t.Fatal(err)
 	}
+	at, did := luck.IntN(max(1, len(bytes.TrimRight(content, "\x00")))), "flipped a bit of"
+	if luck.IntN(3) == 0 {
+		content, did = content[:at], "cut"
+	} else {
+		content[at] ^= 1 << luck.IntN(8)
+	}
+	if err := vfs.WriteFile(disk, file, content); err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("%s %s at byte %d", did, file, at)
 }
 
 // finish settles all transactions, lets every timer fall due, and requires every answered message.

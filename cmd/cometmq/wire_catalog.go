@@ -15,7 +15,6 @@ func (b *brokerWiring) wireCatalog() error {
 		MaxQueues:        settings.MaxQueues.Get(b.values),
 		FilterLimits:     settings.FilterLimits(b.values),
 		AcceptLoss:       settings.AcceptCatalogLoss.Get(b.values),
-		Backlog:          b.localBacklog,
 		CheckWebhook:     settings.WebhookAllowList.Get(b.values).Check,
 		Log:              b.log,
 	}

@@ -43,9 +43,18 @@ func wireBrokerProcess(p *process) (http.Handler, error) {
 	}
 	b.goRun(b.registrar.Run)
 	b.goRun(b.catalog.Follow)
+	b.registerAfter(b.catalog.Changed)
+	b.onLeave(b.registrar.Leave)
+	b.readyWhen(b.awaitedPeer)
+	p.catchUp = gateway.CatchUp(p.secret, b.catalog.Reach)
+	return p.wireRouter(b.local().Routes(p.api.Routes()))
+}
+
+// registerAfter tells the name servers of each change. next gives a channel that the next one closes.
+func (b *brokerWiring) registerAfter(next func() <-chan struct{}) {
 	b.goRun(func(ctx context.Context) {
 		for {
-			changed := b.catalog.Changed()
+			changed := next()
 			b.registrar.Notify()
 			select {
 			case <-changed:
@@ -54,10 +63,6 @@ func wireBrokerProcess(p *process) (http.Handler, error) {
 			}
 		}
 	})
-	b.onLeave(b.registrar.Leave)
-	b.readyWhen(b.awaitedPeer)
-	p.catchUp = gateway.CatchUp(p.secret, b.catalog.Reach)
-	return p.wireRouter(b.local().Routes(p.api.Routes()))
 }
 
 func (p *process) requireClusterSecret() error {
@@ -110,7 +115,7 @@ func (b *brokerWiring) wireMembership() error {
 	if !b.singleNode() {
 		opts.NameServers = settings.NamesrvAddr.Get(b.values)
 		if address := settings.AddressServer(b.values); address != "" {
-			opts.AddressServer = &peer.AddressServer{URL: address, Period: settings.AddressServerPeriod.Func(b.values), Parse: settings.ParseNameServers}
+			opts.AddressServer = &peer.AddressServer{URL: address, Period: settings.AddressServerPeriod.Func(b.values), Parse: settings.ParseURLs}
 		}
 	}
 	b.registrar = peer.NewRegistrar(opts)
@@ -118,19 +123,16 @@ func (b *brokerWiring) wireMembership() error {
 	return nil
 }
 
-// spreadCatalog ties the catalog's options to the other brokers. opts.Backlog
-// knows this broker only, and afterwards all.
+// spreadCatalog ties the catalog's options to the other brokers.
 func (b *brokerWiring) spreadCatalog(opts *catalog.Options) {
-	followers, localBacklog := peer.NewFollowers(), opts.Backlog
-	b.api.CatalogFeed = handlers.CatalogFeed{
-		Followers: followers,
-		Barrier:   b.store.Barrier,
-		Backlog: func(ctx context.Context, topic string) ([]wire.QueueBacklog, error) {
-			if localBacklog == nil {
-				return nil, nil
-			}
-			return localBacklog(ctx, b.name, topic)
-		},
+	followers := peer.NewFollowers()
+	b.api.CatalogFeed = handlers.CatalogFeed{Followers: followers, Barrier: b.store.Barrier, Backlog: b.localBacklog}
+	opts.Backlog = func(ctx context.Context, broker, topic string) (queues []wire.QueueBacklog, err error) {
+		if broker == b.name {
+			return b.localBacklog(ctx, topic)
+		}
+		err = b.brokers.Call(ctx, broker, http.MethodGet, peer.BacklogPath+url.PathEscape(topic), nil, &queues)
+		return queues, err
 	}
 	if b.singleNode() {
 		return
@@ -141,13 +143,6 @@ func (b *brokerWiring) spreadCatalog(opts *catalog.Options) {
 		return
 	}
 	opts.Brokers, opts.Settle = b.registrar.Brokers, followers.Settle
-	opts.Backlog = func(ctx context.Context, broker, topic string) (queues []wire.QueueBacklog, err error) {
-		if broker == b.name {
-			return b.api.CatalogFeed.Backlog(ctx, topic)
-		}
-		err = b.brokers.Call(ctx, broker, http.MethodGet, peer.BacklogPath+url.PathEscape(topic), nil, &queues)
-		return queues, err
-	}
 }
 
 // local places the requests that reach this replica.

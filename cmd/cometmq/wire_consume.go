@@ -56,7 +56,7 @@ func (b *brokerWiring) wireConsume() error {
 }
 
 // localBacklog tells the catalog what this broker's queues of a topic still owe.
-func (b *brokerWiring) localBacklog(_ context.Context, _, topic string) ([]wire.QueueBacklog, error) {
+func (b *brokerWiring) localBacklog(_ context.Context, topic string) ([]wire.QueueBacklog, error) {
 	t := b.catalog.View().Topic(topic)
 	if t == nil {
 		return nil, nil

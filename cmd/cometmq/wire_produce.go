@@ -40,7 +40,7 @@ func (b *brokerWiring) wireProduce() error {
 		Store:  settings.StoreReplies.Func(b.values),
 	})
 	b.lookup = lookup.New(b.name, b.store, b.catalog, b.held)
-	replyBytes := settings.MaxReplyBytes.Func(b.values)
+	replyBytes := settings.MaxPageBytes.Func(b.values)
 	b.api.Sends = handlers.Sends{Produce: sends, Limits: settings.SendLimits(b.values)}
 	b.api.Messages = handlers.Messages{Lookup: b.lookup, ReplyBytes: replyBytes}
 	b.api.Delays = handlers.Delays{Timers: b.timers, Lookup: b.lookup, ReplyBytes: replyBytes}

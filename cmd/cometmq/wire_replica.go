@@ -28,7 +28,7 @@ func (b *brokerWiring) replicaGroup() replica.Group {
 // wireReplica follows openStore.
 func (b *brokerWiring) wireReplica() error {
 	r := b.store.Replica()
-	b.api.Replicas = handlers.Replicas{Broker: b.name, Replica: r, ParseAddress: settings.ParseAddress}
+	b.api.Replicas = handlers.Replicas{Broker: b.name, Replica: r, ParseAddress: settings.ParseURL}
 	b.standing = func() peer.Standing { return standingOf(r.Status()) }
 	b.master = func() (string, bool) {
 		if r.IsMaster() {
@@ -47,17 +47,7 @@ func (b *brokerWiring) wireReplica() error {
 		}
 		return nil
 	})
-	b.goRun(func(ctx context.Context) {
-		for {
-			changed := r.Changed()
-			b.registrar.Notify()
-			select {
-			case <-changed:
-			case <-ctx.Done():
-				return
-			}
-		}
-	})
+	b.registerAfter(r.Changed)
 	b.onLeave(func(ctx context.Context) {
 		if !r.IsMaster() || r.Alone() {
 			return

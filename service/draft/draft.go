@@ -105,7 +105,7 @@ func (d *Draft) check(limits *Limits) *wire.Error {
 }
 
 func tooManyProperties(limits *Limits) *wire.Error {
-	return wire.CodeMessageTooLarge.Errorf("the properties, tag and keys have more than %d bytes together (maxPropertiesSize); move data into the body", limits.PropertyBytes)
+	return wire.CodeMessageTooLarge.Errorf("the properties, tag and keys have more than %d bytes together (maxPropertiesBytes); move data into the body", limits.PropertyBytes)
 }
 
 // textBytes counts an empty item as one byte, so that the limit also bounds their number.

@@ -6,7 +6,9 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -179,4 +181,39 @@ func TestTheHealthCommandFollowsReadiness(t *testing.T) {
 		}
 		return strings.Contains(got.Stderr, "not ready")
 	})
+}
+
+func TestASecondSignalEndsAStartThatHangs(t *testing.T) {
+	t.Parallel()
+	// Reading the certificate from a pipe holds the start up, as a long recovery would.
+	pipe := filepath.Join(t.TempDir(), "certificate")
+	if err := exec.Command("mkfifo", pipe).Run(); err != nil {
+		t.Skip("there is no mkfifo:", err)
+	}
+	p := harness.NewProcess(t, "serve").Set("tlsCertFile="+pipe, "tlsKeyFile="+pipe).Launch()
+	harness.Eventually(t, func() error {
+		writer, err := os.OpenFile(pipe, os.O_WRONLY|syscall.O_NONBLOCK, 0)
+		if err == nil {
+			t.Cleanup(func() { _ = writer.Close() })
+		}
+		return err
+	})
+	harness.Until(t, "the signals end it", func() bool {
+		p.Signal(syscall.SIGTERM)
+		return !p.Running()
+	})
+}
+
+func TestRestoreAndDetachFindTheDataDirectoryInTheSettingsFile(t *testing.T) {
+	t.Parallel()
+	site, dir := harness.Serve(t), t.TempDir()
+	id := site.Post("/v1/topics/orders/messages", `{"body":1}`).Text("id")
+	archive := opsWriteFile(t, filepath.Join(dir, "a.backup"), string(site.Get("/v1/brokers/broker-a/backup").OK().Body))
+	restored := harness.NewProcess(t, "serve")
+	conf := opsWriteFile(t, filepath.Join(dir, "a.conf"), "storePathRootDir="+restored.Dir)
+	user := cliOf(t, site)
+	user.prints("restored to "+regexp.QuoteMeta(restored.Dir), "restore", archive, "-c", conf)
+	restored.Start().Get("/v1/messages/" + id).OK()
+	restored.Stop()
+	user.prints(regexp.QuoteMeta(restored.Dir)+" is now the only replica", "detach", "-c", conf)
 }

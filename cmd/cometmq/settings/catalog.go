@@ -18,7 +18,7 @@ var (
 	MaxQueues = topicsAndGroups.Int(Def{Key: "maxQueueNums",
 		Help: "The most queues that a topic may have on one broker."}, catalog.DefaultMaxQueues, 16, 1<<15)
 
-	maxFilterBytes = topicsAndGroups.Bytes(Def{Key: "maxFilterSize",
+	maxFilterBytes = topicsAndGroups.Bytes(Def{Key: "maxFilterBytes",
 		Help: "The longest tag list or SQL filter."}, filter.DefaultMaxBytes, 64, filter.HighestMaxBytes)
 
 	maxFilterNesting = topicsAndGroups.Int(Def{Key: "maxFilterNesting",

@@ -33,9 +33,9 @@ var (
 		Help: "Send the topic table with every registration, not only when it has changed."}, false)
 
 	addressServerURL = cluster.Text(Def{Key: "addressServerUrl", Scope: Broker,
-		Help: "A URL whose body lists name servers, with `;` between them. They are used as well as `namesrvAddr`."}, "", optionalWebURL)
+		Help: "A URL whose body lists name servers, with `;` between them. They are used as well as `namesrvAddr`."}, "", webURL)
 
-	FetchFromAddressServer = cluster.Bool(Def{Key: "fetchNamesrvAddrByAddressServer", Scope: Broker,
+	fetchFromAddressServer = cluster.Bool(Def{Key: "fetchNamesrvAddrByAddressServer", Scope: Broker,
 		Help: "Whether to poll `addressServerUrl`, if there is one."}, true)
 
 	AddressServerPeriod = cluster.Millis(Def{Key: "fetchNamesrvAddrInterval", Scope: Broker, Live: true,
@@ -51,8 +51,8 @@ var (
 		Help: "Show a topic's value in the KV namespace `ORDER_TOPIC_CONFIG` as its route's `orderTopicConf`."}, false)
 )
 
-func optionalWebURL(text string) error {
-	if u, err := url.Parse(text); text != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "") {
+func webURL(text string) error {
+	if u, err := url.Parse(text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return wants("a URL, as in http://config.example.com/rocketmq/nsaddr")
 	}
 	return nil
@@ -60,11 +60,8 @@ func optionalWebURL(text string) error {
 
 // AddressServer returns the URL to poll for name servers, or "" for none.
 func AddressServer(v *Values) string {
-	if !FetchFromAddressServer.Get(v) {
+	if !fetchFromAddressServer.Get(v) {
 		return ""
 	}
 	return addressServerURL.Get(v)
 }
-
-// ParseNameServers reads a list as namesrvAddr takes it.
-func ParseNameServers(list string) ([]string, error) { return parseURLs(list) }

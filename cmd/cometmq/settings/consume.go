@@ -15,16 +15,16 @@ func inMs(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond 
 
 var (
 	defaultLease = consuming.Millis(Def{Key: "defaultLeaseMs", Live: true,
-		Help: "The lease of a receive that names none. It is kept between the next two."}, inMs(consumeDefaults.LeaseMs), time.Millisecond, 366*Day)
+		Help: "The lease of a receive that names none. It is kept between `minLeaseMs` and `maxLeaseMs`."}, inMs(consumeDefaults.LeaseMs), time.Millisecond, 366*Day)
 
 	minLease = consuming.Millis(Def{Key: "minLeaseMs", Live: true,
-		Help: "The shortest leaseMs."}, inMs(consumeDefaults.MinLeaseMs), time.Millisecond, 366*Day)
+		Help: "The shortest `leaseMs`."}, inMs(consumeDefaults.MinLeaseMs), time.Millisecond, 366*Day)
 
 	maxLease = consuming.Millis(Def{Key: "maxLeaseMs", Live: true,
-		Help: "The longest leaseMs."}, inMs(consumeDefaults.MaxLeaseMs), time.Millisecond, 366*Day)
+		Help: "The longest `leaseMs`."}, inMs(consumeDefaults.MaxLeaseMs), time.Millisecond, 366*Day)
 
 	maxPending = consuming.Int(Def{Key: "maxPendingRuns", Live: true,
-		Help: "How many runs of in-flight and retrying messages a subscription may have on a broker. At the limit it hands out only those."},
+		Help: "How many runs of in-flight and retrying messages a subscription may have on a broker; a run is neighbours in a queue. At the limit it hands out only those."},
 		consumeDefaults.Pending, consume.LeastPending, 100_000_000)
 
 	exactLag = consuming.Int(Def{Key: "maxExactLag", Live: true,
@@ -34,13 +34,13 @@ var (
 		Help: "How long dead letters stay."}, inMs(consumeDefaults.DeadLetterMs), 100*time.Millisecond, 3660*Day)
 
 	longPolling = consuming.Bool(Def{Key: "longPollingEnable", Live: true,
-		Help: "Answer a waiting pull as soon as a message arrives. Off, it waits shortPollingTimeMills at most and looks once more."}, true)
+		Help: "Answer a waiting pull as soon as a message arrives. Off, it waits `shortPollingTimeMills` at most and looks once more."}, true)
 
 	shortPollingTime = consuming.Millis(Def{Key: "shortPollingTimeMills", Live: true,
-		Help: "The wait of a pull while longPollingEnable is off."}, time.Second, 0, time.Minute)
+		Help: "The wait of a pull while `longPollingEnable` is off."}, time.Second, 0, time.Minute)
 
 	slaveRead = consuming.Bool(Def{Key: "slaveReadEnable", Live: true,
-		Help: "Suggest the group's brokerId to pulls, or its whichBrokerWhenConsumeSlowly when they are far behind. Off, the suggestion is always the master."}, true)
+		Help: "Suggest the group's `brokerId` to pulls, or its `whichBrokerWhenConsumeSlowly` when they are far behind. Off, the suggestion is always the master."}, true)
 
 	inMemoryRatio = consuming.Int(Def{Key: "accessMessageInMemoryMaxRatio", Live: true,
 		Help: "A pull is far behind when more log follows it than this percentage of the machine's memory."}, 40, 0, 100)
@@ -49,7 +49,7 @@ var (
 // ConsumeLimits returns a function that gives the limits in force.
 func ConsumeLimits(v *Values) func() consume.Limits {
 	lease, shortest, longest := defaultLease.Func(v), minLease.Func(v), maxLease.Func(v)
-	replyBytes, pending, exact, deadLetters := MaxReplyBytes.Func(v), maxPending.Func(v), exactLag.Func(v), deadLetterRetention.Func(v)
+	replyBytes, pending, exact, deadLetters := MaxPageBytes.Func(v), maxPending.Func(v), exactLag.Func(v), deadLetterRetention.Func(v)
 	fixed := consume.Limits{MaxDelayMs: MaxDelay.Get(v).Milliseconds()}
 	for _, level := range MessageDelayLevel.Get(v) {
 		fixed.DelayLevelsMs = append(fixed.DelayLevelsMs, level.Milliseconds())
@@ -66,7 +66,7 @@ func ConsumeLimits(v *Values) func() consume.Limits {
 
 // PullRules returns a function that gives the rules in force on a machine with so much memory.
 func PullRules(v *Values, memoryBytes int64) func() pull.Rules {
-	long, short, replyBytes := longPolling.Func(v), shortPollingTime.Func(v), MaxReplyBytes.Func(v)
+	long, short, replyBytes := longPolling.Func(v), shortPollingTime.Func(v), MaxPageBytes.Func(v)
 	suggest, ratio, unknownGroups := slaveRead.Func(v), inMemoryRatio.Func(v), AutoCreateGroups.Func(v)
 	return func() pull.Rules {
 		rules := pull.Rules{LongPolling: long(), ShortPoll: short(), ReplyBytes: int(replyBytes()), FarBehindBytes: -1, UnknownGroups: unknownGroups()}

@@ -12,7 +12,9 @@ var (
 	// A Windows path written with single backslashes, which Java's rules would swallow.
 	windowsPath = regexp.MustCompile(`^([\w.]+)\s*[=:]\s*("?(?:[A-Za-z]:|\.{1,2})\\[^\\].*)$`)
 	quoted      = regexp.MustCompile(`^(?:"([^"]*)"|'([^']*)')(?:\s+#.*)?$`)
-	endComment  = regexp.MustCompile(`(?:^|\s)#.*$`)
+	// Java drops a backslash that escapes nothing, which would change a path or a secret unnoticed.
+	loneBackslash = regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\(?:[^\PLu]|\d)`)
+	endComment    = regexp.MustCompile(`(?:^|\s)#.*$`)
 )
 
 // parseProperties reads Java's format, one logical line at a time so that each has its number.
@@ -41,6 +43,9 @@ func parseProperties(text string) ([]assignment, error) {
 			return nil, fmt.Errorf(`line %d: expected key=value, with each backslash written as \\`, number)
 		}
 		for key, value := range parsed.Map() {
+			if lookup(key) != nil && loneBackslash.MatchString(bareValue(key, logical.String())) {
+				return nil, fmt.Errorf(`line %d: %s has a lone backslash; write each as \\`, number, key)
+			}
 			assignments = append(assignments, assignment{key, bareValue(key, value), number})
 		}
 	}

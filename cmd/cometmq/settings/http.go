@@ -72,9 +72,9 @@ func declareLane(lane frame.Lane, runningKey, waitingKey, runningDefault string)
 		running: lanes.Int(Def{Key: runningKey, Live: true, DefaultText: runningDefault,
 			Help: fmt.Sprintf("How many requests of the %s lane may run at once.", lane)}, usual.Running, 1, 100_000),
 		waiting: lanes.Int(Def{Key: waitingKey, Live: true,
-			Help: "How many more may be uploading, queued, or waiting for a commit or a message."}, usual.Waiting, 0, 100_000_000),
+			Help: "How many more in that lane may be uploading, queued, or waiting for a commit or a message."}, usual.Waiting, 0, 100_000_000),
 		bytes: lanes.Bytes(Def{Key: lane.String() + "LaneBytes", Live: true,
-			Help: "How much memory their bodies, and large answers not yet sent, may take together."}, int64(usual.Bytes), 64*KiB, GiB),
+			Help: "How much memory that lane's bodies, and large answers not yet sent, may take together."}, int64(usual.Bytes), 64*KiB, GiB),
 	}
 }
 

@@ -22,7 +22,7 @@ var (
 		Help: "The cluster that the broker registers under."}, "DefaultCluster", validName)
 
 	NamesrvAddr = Custom(identity, Def{Key: "namesrvAddr", Flag: "namesrv",
-		Help: "The name servers to register with, as URL,URL. HOST:PORT means http."}, nil, "list of URLs", parseURLs, joinList)
+		Help: "The name servers that `broker` registers with, as URL,URL. HOST:PORT means http."}, nil, "list of URLs", ParseURLs, joinList)
 
 	Advertise = Custom(identity, Def{Key: "advertise", Flag: "advertise", DefaultText: "its entry in `peers`, else its listen address",
 		Help: "The URL at which name servers and other replicas reach this process."}, "", "URL", parseOptionalURL, same)
@@ -43,8 +43,8 @@ func validName(text string) error {
 	return nil
 }
 
-// parseURL reads the address of a process.
-func parseURL(text string) (string, error) {
+// ParseURL reads the address of a process.
+func ParseURL(text string) (string, error) {
 	if !strings.Contains(text, "://") {
 		text = "http://" + text
 	}
@@ -60,13 +60,14 @@ func parseOptionalURL(text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	return parseURL(text)
+	return ParseURL(text)
 }
 
-func parseURLs(text string) ([]string, error) {
+// ParseURLs reads a list of addresses, and drops repeats.
+func ParseURLs(text string) ([]string, error) {
 	var urls []string
 	for _, item := range splitList(text) {
-		address, err := parseURL(item)
+		address, err := ParseURL(item)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +86,7 @@ func parsePeers(text string) (map[uint64]string, error) {
 		if !found || err != nil || id == 0 {
 			return nil, wants("ID=URL for each replica, with ids from 1 to 65535")
 		}
-		if address, err = parseURL(strings.TrimSpace(address)); err != nil {
+		if address, err = ParseURL(strings.TrimSpace(address)); err != nil {
 			return nil, err
 		}
 		if peers[id] != "" || slices.Contains(slices.Collect(maps.Values(peers)), address) {

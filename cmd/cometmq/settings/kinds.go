@@ -11,15 +11,14 @@ import (
 )
 
 const (
-	kindBool    = "boolean"
-	kindInt     = "integer"
-	kindBytes   = "bytes"
-	kindMillis  = "milliseconds"
-	kindSeconds = "seconds"
-	kindHours   = "hours"
-	kindEnum    = "enum"
-	kindText    = "text"
-	kindList    = "list"
+	kindBool   = "boolean"
+	kindInt    = "integer"
+	kindBytes  = "bytes"
+	kindMillis = "milliseconds"
+	kindHours  = "hours"
+	kindEnum   = "enum"
+	kindText   = "text"
+	kindList   = "list"
 )
 
 // Units for defaults and bounds.
@@ -76,11 +75,6 @@ func (a Area) Bytes(d Def, fallback, least, most int64) Setting[int64] {
 // Millis declares a duration, written as a number of milliseconds or with a unit, as in 30s.
 func (a Area) Millis(d Def, fallback, least, most time.Duration) Setting[time.Duration] {
 	return a.duration(d, kindMillis, time.Millisecond, fallback, least, most)
-}
-
-// Seconds declares a duration whose bare number counts seconds.
-func (a Area) Seconds(d Def, fallback, least, most time.Duration) Setting[time.Duration] {
-	return a.duration(d, kindSeconds, time.Second, fallback, least, most)
 }
 
 // Hours declares a duration whose bare number counts hours. Units work too, as in 90m.

@@ -1,7 +1,10 @@
 package settings
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,7 +41,7 @@ func LoadUnchecked(scope Scope, in Input) (*Values, error) {
 }
 
 // BindFlags adds -c, --set and the settings' own flags: those named, or else all in scope. Once
-// they are parsed, the function returned gives what they said.
+// they are parsed, the function returned gives what they said, with the environment.
 func BindFlags(scope Scope, flags *pflag.FlagSet, only ...string) func() Input {
 	file := flags.StringP("config", "c", "", "read settings from `FILE`: YAML, or RocketMQ's .conf or .properties")
 	sets := flags.StringArray("set", nil, "give any setting as `key=value`; repeatable")
@@ -48,15 +51,18 @@ func BindFlags(scope Scope, flags *pflag.FlagSet, only ...string) func() Input {
 			continue
 		}
 		flagged = append(flagged, e)
-		usage := strings.ReplaceAll(e.Help, "`", "")
-		if on, isSwitch := e.fallback(scope).(bool); isSwitch {
-			flags.Bool(e.Flag, on, usage)
-		} else {
-			flags.String(e.Flag, e.format(e.fallback(scope)), usage)
+		usage := strings.ReplaceAll(e.Help, "`", "") + " (setting " + e.Key + ")"
+		switch fallback := e.fallback(scope).(type) {
+		case bool:
+			flags.Bool(e.Flag, fallback, usage)
+		case int:
+			flags.Int(e.Flag, fallback, usage)
+		default:
+			flags.String(e.Flag, e.format(fallback), usage)
 		}
 	}
 	return func() Input {
-		in := Input{File: *file, Flags: slices.Clone(*sets)}
+		in := Input{File: *file, Env: os.Environ(), Flags: slices.Clone(*sets)}
 		for _, e := range flagged {
 			if flag := flags.Lookup(e.Flag); flag.Changed {
 				in.Flags = append(in.Flags, e.Key+"="+flag.Value.String())
@@ -84,6 +90,7 @@ func resolve(scope Scope, in Input) ([]cell, []string, error) {
 	if err == nil {
 		err = r.flags(in.Flags)
 	}
+	applyListenPort(r.cells)
 	return r.cells, r.warnings, err
 }
 
@@ -143,10 +150,14 @@ func (r *resolver) assign(path string, assignments []assignment) error {
 func (r *resolver) env(environ []string) error {
 	byName := make(map[string]*entry, len(registry))
 	names := make([]string, 0, len(registry))
+	byFlag := map[string]string{}
 	for _, e := range registry {
 		name := envName(e.Key)
 		byName[name] = e
 		names = append(names, strings.TrimPrefix(name, envPrefix))
+		if e.Flag != "" {
+			byFlag[strings.ToUpper(e.Flag)] = strings.TrimPrefix(name, envPrefix)
+		}
 	}
 	for _, variable := range environ {
 		name, text, _ := strings.Cut(variable, "=")
@@ -158,7 +169,7 @@ func (r *resolver) env(environ []string) error {
 			if err := r.set(e, text, FromEnv); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
-		} else if near := closest(bare, names); near != "" {
+		} else if near := cmp.Or(byFlag[bare], closest(bare, names)); near != "" {
 			r.warn("%s is not a setting; did you mean %s?", printable(name), envPrefix+near)
 		}
 	}
@@ -171,7 +182,7 @@ func (r *resolver) flags(pairs []string) error {
 		e := lookup(strings.TrimSpace(key))
 		switch {
 		case !found:
-			return fmt.Errorf("--set takes key=value, as in --set flushDiskType=SYNC_FLUSH")
+			return errors.New("--set takes key=value, as in --set flushDiskType=SYNC_FLUSH")
 		case e == nil:
 			return fmt.Errorf("--set: %s", unknown(key))
 		}

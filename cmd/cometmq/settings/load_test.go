@@ -15,7 +15,7 @@ var (
 	trial      = Area{Title: "Trial", Scope: Broker}
 	trialSize  = trial.Bytes(Def{Key: "trialSizeBytes", Live: true, Help: "A size."}, MiB, 1, GiB)
 	trialAge   = trial.Hours(Def{Key: "trialAge", Live: true, Help: "An age."}, time.Hour, time.Second, Day)
-	trialToken = trial.Text(Def{Key: "trialToken", Secret: true, Reload: true, Help: "A secret."}, "", func(text string) error {
+	trialToken = trial.Text(Def{Key: "trialToken", Secret: true, Help: "A secret."}, "", func(text string) error {
 		if len(text) < 8 {
 			return wants("8 characters or more")
 		}
@@ -75,8 +75,8 @@ func TestListenPortYieldsToAnEquallyStrongListen(t *testing.T) {
 		"127.0.0.1:0":     {File: file, Flags: []string{"listen=127.0.0.1:0"}},
 		"[::1]:7":         {Env: []string{"COMETMQ_LISTEN=[::1]:1"}, Flags: []string{"listenPort=7"}},
 	} {
-		if v, _ := mustLoad(t, in); ListenAddress(v) != want {
-			t.Errorf("got %s, want %s", ListenAddress(v), want)
+		if v, _ := mustLoad(t, in); Listen.Get(v) != want || Listen.Get(reread(t, v)) != want {
+			t.Errorf("got %s, and %s from what -p prints; want %s", Listen.Get(v), Listen.Get(reread(t, v)), want)
 		}
 	}
 }
@@ -132,6 +132,8 @@ func TestABadValueNamesItsLine(t *testing.T) {
 		{"a.conf", "trialSizeBytes=99999999999999TiB", "line 1: trialSizeBytes"},
 		{"a.conf", "a=\\\n b\nlisten=9876", "line 3: listen"},
 		{"a.conf", "\nbrokerName=\\u12", "line 2: expected key=value"},
+		{"a.conf", `storePathRootDir=data\mq`, `line 1: storePathRootDir has a lone backslash`},
+		{"a.conf", `storePathRootDir=\\host\share`, `line 1: storePathRootDir has a lone backslash`},
 		{"a.conf", "b\x00r\x00", "save it as UTF-8"},
 		{"a.yaml", "insecure: false\nlogLevel: loud", "line 2: logLevel cannot be \"loud\": it must be one of info, debug"},
 		{"a.yaml", "broker:\n  brokerName: b", "line 1: settings go at the top level"},
@@ -152,10 +154,10 @@ func TestABadValueNamesItsLine(t *testing.T) {
 func TestANearMissSuggestsTheRightKey(t *testing.T) {
 	_, warnings := mustLoad(t, Input{
 		File: writeFile(t, "a.conf", "brokerNmae=b\nlog_level=warn\ndata=/x\ntrialAge=1\ntrialAge=2"),
-		Env:  []string{"COMETMQ_BROKERNAME=b", "COMETMQ_URL=http://a", "COMETMQ_SERVICE_HOST=a"},
+		Env:  []string{"COMETMQ_BROKERNAME=b", "COMETMQ_DATA=/x", "COMETMQ_URL=http://a", "COMETMQ_SERVICE_HOST=a"},
 	})
 	wantParts(t, warnings, "line 1: ignored, as brokerNmae is not a setting; did you mean brokerName?", "mean logLevel?",
-		"mean storePathRootDir?", "line 5: trialAge replaces the value from line 4", "mean COMETMQ_BROKER_NAME?")
+		"mean storePathRootDir?", "line 5: trialAge replaces the value from line 4", "mean COMETMQ_BROKER_NAME?", "mean COMETMQ_STORE_PATH_ROOT_DIR?")
 	if strings.Contains(warnings, "COMETMQ_URL") || strings.Contains(warnings, "SERVICE_HOST") {
 		t.Errorf("other programs' variables are named in %q", warnings)
 	}
@@ -192,14 +194,23 @@ func TestSecretsAreNeverShown(t *testing.T) {
 
 func TestPrintedSettingsReadBackTheSame(t *testing.T) {
 	v, _ := mustLoad(t, Input{Flags: []string{`storePathRootDir=C:\new #1`, "trialAge=90m", "peers=2=b:1,1=a:1"}})
+	if again := reread(t, v); !slices.Equal(again.Changed(), v.Changed()) || len(v.Changed()) != 3 {
+		t.Fatalf("%v became %v", v.Changed(), again.Changed())
+	}
+}
+
+// reread loads what -p prints.
+func reread(t *testing.T, v *Values) *Values {
+	t.Helper()
 	var printed strings.Builder
 	if err := v.Print(&printed); err != nil {
 		t.Fatal(err)
 	}
 	again, warnings := mustLoad(t, Input{File: writeFile(t, "a.conf", printed.String())})
-	if !slices.Equal(again.Changed(), v.Changed()) || len(v.Changed()) != 3 || warnings != "" {
-		t.Fatalf("%v became %v, with the warnings %q", v.Changed(), again.Changed(), warnings)
+	if warnings != "" {
+		t.Fatal(warnings)
 	}
+	return again
 }
 
 func TestEverySettingIsDocumentedUnderItsOwnVariable(t *testing.T) {

@@ -39,11 +39,11 @@ var (
 		Help: "How many daily files the `csv` reporter keeps. 0 keeps all."}, 7, 0, 3650)
 
 	PauseSlowGroups = monitoring.Bool(Def{Key: "disableConsumeIfConsumerReadSlowly", Scope: Broker, Live: true,
-		Help: "Turn off `consumeEnable` for a group that reads too far behind, until an operator turns it on again."}, false)
+		Help: "Pause a group that reads too far behind, until an operator turns its `consumeEnable` on again."}, false)
 
 	SlowGroupBytes = monitoring.Bytes(Def{Key: "consumerFallbehindThreshold", Scope: Broker, Live: true,
-		Help: "How far behind the end of the commit log is too far."}, 16*GiB, 1, 1024*TiB)
+		Help: "How far behind the end of the commit log a group may read before `disableConsumeIfConsumerReadSlowly` pauses it."}, 16*GiB, 1, 1024*TiB)
 
 	SlowGroupCheckInterval = monitoring.Millis(Def{Key: "consumerFallbehindCheckIntervalMs", Scope: Broker,
-		Help: "The time between looks for such groups."}, 3*time.Minute, 100*time.Millisecond, Day)
+		Help: "The time between looks for groups past `consumerFallbehindThreshold`."}, 3*time.Minute, 100*time.Millisecond, Day)
 )

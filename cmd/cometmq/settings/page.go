@@ -65,7 +65,7 @@ func (e *entry) valuesCell() string {
 		return "secret"
 	case e.accepts == "":
 		return e.kind
-	case e.kind == kindMillis || e.kind == kindSeconds || e.kind == kindHours:
+	case e.kind == kindMillis || e.kind == kindHours:
 		return e.kind + ", " + e.accepts
 	}
 	return e.accepts
@@ -76,11 +76,8 @@ func (e *entry) processCell() string {
 }
 
 func (e *entry) changesCell() string {
-	switch {
-	case e.Live:
-		return "API, HUP"
-	case e.Reload:
-		return "HUP"
+	if e.Live {
+		return "live"
 	}
 	return "restart"
 }

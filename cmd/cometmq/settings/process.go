@@ -10,7 +10,7 @@ var process = Area{Title: "Process", Scope: All}
 
 // Settings of the process as a whole.
 var (
-	listen = listenSetting()
+	Listen = listenSetting()
 
 	listenPort = process.Int(Def{Key: "listenPort",
 		Help: "The port alone, as RocketMQ's files give it. It counts when it is not 0 and comes from a stronger source than `listen`."},
@@ -58,12 +58,12 @@ func hostAndPort(text string) error {
 
 var strength = map[Source]int{FromFile: 1, FromEnv: 2, FromFlag: 3}
 
-// ListenAddress is the HOST:PORT that listen and listenPort come to.
-func ListenAddress(v *Values) string {
-	address, port := listen.Get(v), listenPort.Get(v)
-	if port == 0 || strength[v.cell(listenPort.entry).source] <= strength[v.cell(listen.entry).source] {
-		return address
+// applyListenPort puts listenPort into listen, so that listen alone says where the process is, also in -p.
+func applyListenPort(cells []cell) {
+	address, port := &cells[Listen.index], cells[listenPort.index]
+	if port.value == 0 || strength[port.source] <= strength[address.source] {
+		return
 	}
-	host, _, _ := net.SplitHostPort(address) // hostAndPort has passed it
-	return net.JoinHostPort(host, strconv.Itoa(port))
+	host, _, _ := net.SplitHostPort(address.value.(string)) // hostAndPort has passed it
+	*address = cell{net.JoinHostPort(host, listenPort.format(port.value)), port.source}
 }

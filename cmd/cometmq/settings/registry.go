@@ -44,8 +44,6 @@ type Def struct {
 	// Live puts it on the API's allow-list and lets HUP change it. Whoever uses it must then
 	// follow it, with Func or Watch. Only numbers, booleans and enums can be live.
 	Live bool
-	// Reload lets HUP change it, but not the API.
-	Reload bool
 	// Secret keeps its value out of every output.
 	Secret bool
 	// DefaultText stands for a default that depends on the machine or the process.
@@ -107,9 +105,6 @@ func Check(rule func(*Values) error) bool {
 
 // Get returns the current value. It takes no lock and does not allocate.
 func (s Setting[T]) Get(v *Values) T { return v.cell(s.entry).value.(T) }
-
-// Given reports whether the value came from anywhere but the default.
-func (s Setting[T]) Given(v *Values) bool { return v.cell(s.entry).source != FromDefault }
 
 // Func returns a function that gives the current value, for options that follow a live setting.
 func (s Setting[T]) Func(v *Values) func() T { return func() T { return s.Get(v) } }

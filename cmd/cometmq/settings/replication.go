@@ -8,6 +8,3 @@ var replication = Area{Title: "Replication", Scope: Broker}
 var ElectionTimeout = replication.Millis(Def{Key: "electionTimeoutMs",
 	Help: "A master that is silent for between one and two times this long is replaced. Heartbeats go out ten times as often. Give all replicas the same."},
 	time.Second, 100*time.Millisecond, time.Minute)
-
-// ParseAddress reads the URL of a process as the settings do.
-func ParseAddress(text string) (string, error) { return parseURL(text) }

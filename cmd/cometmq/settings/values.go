@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -96,7 +97,7 @@ func (v *Values) VetReset(key string) error {
 func (v *Values) liveEntry(key string) (*entry, error) {
 	switch e := lookup(key); {
 	case e == nil:
-		return nil, fmt.Errorf("%s", unknown(key))
+		return nil, errors.New(unknown(key))
 	case e.Scope&v.scope == 0:
 		return nil, fmt.Errorf("%s is not a setting of this kind of process", key)
 	case !e.Live:
@@ -138,7 +139,7 @@ func (v *Values) Reload() (Reloaded, error) {
 		switch {
 		case !differs:
 			continue
-		case !e.Live && !e.Reload:
+		case !e.Live:
 			outcome.NeedRestart = append(outcome.NeedRestart, e.Key)
 			continue
 		case overridden:

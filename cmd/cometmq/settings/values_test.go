@@ -50,8 +50,8 @@ func TestReloadChangesOnlyWhatIsSafeAndNothingAfterAnError(t *testing.T) {
 		t.Fatalf("a bad file gave %v and left %v", err, trialAge.Get(v))
 	}
 	got, err := reload("brokerName=other\ntrialToken=0123456789\ntrialSizeBytes=9")
-	if err != nil || !slices.Equal(got.Changed, []string{"trialAge", "trialToken"}) ||
-		!slices.Equal(got.NeedRestart, []string{"brokerName"}) || !slices.Equal(got.Overridden, []string{"trialSizeBytes"}) {
+	if err != nil || !slices.Equal(got.Changed, []string{"trialAge"}) ||
+		!slices.Equal(got.NeedRestart, []string{"brokerName", "trialToken"}) || !slices.Equal(got.Overridden, []string{"trialSizeBytes"}) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	if trialAge.Get(v) != time.Hour || BrokerName.Get(v) != "broker-a" || trialSize.Get(v) != 7 {
