@@ -40,6 +40,7 @@ generate-spec:
 .PHONY: generate-sdks
 generate-sdks: generate-spec
 	go tool -C openapi/sdk/generators/go oapi-codegen -config config.yaml ../../../openapi.json
+	"$$(go env GOROOT)/bin/gofmt" -w -r 'serverURL.Parse(operationPath) -> resolve(serverURL, operationPath)' openapi/sdk/go/api/api.gen.go
 	python3 openapi/sdk/generators/python.py
 
 # These two need Node.js. What they write is committed, so nothing else does.

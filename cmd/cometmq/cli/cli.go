@@ -76,7 +76,7 @@ func branch(use, short string, children ...*cobra.Command) *cobra.Command {
 }
 
 func withAdvice(err error) error {
-	if refusal, ok := errors.AsType[*cometmq.Error](err); ok && refusal.Code == "UNAUTHENTICATED" {
+	if refusal, ok := errors.AsType[*cometmq.APIError](err); ok && refusal.Code == "UNAUTHENTICATED" {
 		return fmt.Errorf("%w; give --credentials KEY:SECRET or set COMETMQ_CREDENTIALS", err)
 	}
 	if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {

@@ -117,7 +117,7 @@ func ack(r *run, messages []answer[api.Message]) error {
 func throughOutages[T any](ctx context.Context, r *run, call func() (T, error)) (T, error) {
 	for failures := 0; ; failures++ {
 		value, err := call()
-		if refusal, refused := errors.AsType[*cometmq.Error](err); err == nil || ctx.Err() != nil || refused && !refusal.Retriable {
+		if refusal, refused := errors.AsType[*cometmq.APIError](err); err == nil || ctx.Err() != nil || refused && !refusal.Retriable {
 			return value, err
 		}
 		if failures == 0 {

@@ -116,7 +116,7 @@ func (s *sender) sendOne(body any, err error) error {
 
 type sentLine struct {
 	number  int
-	pending *cometmq.Pending
+	pending *cometmq.PendingSend
 	err     error
 }
 
@@ -161,7 +161,7 @@ func (s *sender) sendLines() error {
 var errOwnFault = errors.New("not sent")
 
 func isBlamed(err error) bool {
-	refusal, ok := errors.AsType[*cometmq.Error](err)
+	refusal, ok := errors.AsType[*cometmq.APIError](err)
 	return ok && refusal.Index != nil
 }
 

@@ -3,15 +3,19 @@ package e2e
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,7 +34,7 @@ func sdkClient(t *testing.T, urls ...string) *cometmq.Client {
 }
 
 // sdkConsume consumes "orders" until the handler calls stop.
-func sdkConsume(t *testing.T, site *harness.Site, options cometmq.ConsumeOptions, handle func(m *cometmq.Delivery, stop func()) error) {
+func sdkConsume(t *testing.T, site *harness.Site, options cometmq.ConsumerOptions, handle func(m *cometmq.Delivery, stop func()) error) {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), harness.Patience)
 	defer stop()
@@ -43,7 +47,7 @@ func sdkConsume(t *testing.T, site *harness.Site, options cometmq.ConsumeOptions
 
 func sdkSendAll(t *testing.T, producer *cometmq.Producer, messages []cometmq.Message) (failures []error) {
 	t.Helper()
-	var sends []*cometmq.Pending
+	var sends []*cometmq.PendingSend
 	for _, m := range messages {
 		pending, err := producer.Enqueue(t.Context(), m)
 		if err != nil {
@@ -72,13 +76,16 @@ func TestTheGoSDKKeepsBodiesExactAndInOrder(t *testing.T) {
 		}
 		messages = slices.Insert(messages, 10, cometmq.Message{Body: "refused", Tag: "a||b"})
 		failures := sdkSendAll(t, sdkClient(t, site.URL).Producer("orders", cometmq.ProducerOptions{MaxBatch: 7}), messages)
-		if refusal, ok := errors.AsType[*cometmq.Error](errors.Join(failures...)); len(failures) != 1 || !ok || refusal.Status != 400 {
+		if refusal, ok := errors.AsType[*cometmq.APIError](errors.Join(failures...)); len(failures) != 1 || !ok || refusal.Status != 400 {
 			t.Fatalf("the bad message alone should fail, not %v", failures)
 		}
 
+		site.With("Content-Type", "text/plain").Post("/v1/topics/orders/messages/raw?shardingKey=one", `say "hi"`).OK()
+		want = append(want, `say "hi"`)
+
 		var got []string
-		sdkConsume(t, site, cometmq.ConsumeOptions{Lease: time.Hour}, func(m *cometmq.Delivery, stop func()) error {
-			if got = append(got, string(m.Bytes())); len(got) == len(want) {
+		sdkConsume(t, site, cometmq.ConsumerOptions{Lease: time.Hour}, func(m *cometmq.Delivery, stop func()) error {
+			if got = append(got, string(m.Body)); len(got) == len(want) {
 				stop()
 			}
 			return nil
@@ -144,17 +151,20 @@ func TestTheGoSDKNacksOnErrorAndPanic(t *testing.T) {
 	harness.Each(t, func(t *testing.T, site *harness.Site) {
 		site.Put("/v1/groups/billing", `{"retryBackoffMs":[1]}`).OK()
 		site.Post("/v1/topics/orders/messages", `{"body":1}`).OK()
-		sdkConsume(t, site, cometmq.ConsumeOptions{Lease: time.Hour}, func(m *cometmq.Delivery, stop func()) error {
+		sdkConsume(t, site, cometmq.ConsumerOptions{Lease: time.Hour}, func(m *cometmq.Delivery, stop func()) error {
 			switch m.Attempt {
 			case 1:
 				return errors.New("not yet")
 			case 2:
 				panic("a bug")
+			case 3:
+				site.Put("/v1/groups/billing", `{"retryBackoffMs":[3600000]}`).OK()
+				return &cometmq.Nack{Reason: "soon", Delay: time.Millisecond}
 			}
 			stop()
-			return fmt.Errorf("%w: hopeless", cometmq.ErrDeadLetter)
+			return fmt.Errorf("billing: %w", &cometmq.Nack{Reason: "hopeless", Dead: true})
 		})
-		site.Get("/v1/groups/billing/dead-letters").Has("messages.0.attempts", 3).Has("messages.0.reason", "dead letter: hopeless")
+		site.Get("/v1/groups/billing/dead-letters").Has("messages.0.attempts", 4).Has("messages.0.reason", "billing: hopeless")
 	})
 }
 
@@ -163,7 +173,7 @@ func TestTheGoSDKKeepsLeasesAndFinishesHandlersAfterAStop(t *testing.T) {
 		site.Post("/v1/topics/orders/messages/batch", `[{"body":1},{"body":2},{"body":3}]`).OK()
 		var together sync.WaitGroup
 		together.Add(3)
-		sdkConsume(t, site, cometmq.ConsumeOptions{Concurrency: 3, Lease: 3 * time.Second}, func(m *cometmq.Delivery, stop func()) error {
+		sdkConsume(t, site, cometmq.ConsumerOptions{Concurrency: 3, Lease: 3 * time.Second}, func(m *cometmq.Delivery, stop func()) error {
 			together.Done()
 			together.Wait()
 			stop()
@@ -186,7 +196,7 @@ func TestTheGoSDKWaitsOutAPauseButNotAnUnreadableTopic(t *testing.T) {
 	site.Put("/v1/groups/billing", `{"consumeEnable":false}`).OK()
 	site.Post("/v1/topics/orders/messages", `{"body":1}`).OK()
 	refusals := 0
-	options := cometmq.ConsumeOptions{Lease: time.Hour, OnError: func(error) {
+	options := cometmq.ConsumerOptions{Lease: time.Hour, OnError: func(error) {
 		if refusals++; refusals == 3 {
 			site.Put("/v1/groups/billing", `{"consumeEnable":true}`).OK()
 		}
@@ -201,8 +211,104 @@ func TestTheGoSDKWaitsOutAPauseButNotAnUnreadableTopic(t *testing.T) {
 	}
 	site.Get("/v1/groups/billing/lag").Has("lag", 0)
 	site.Put("/v1/topics/orders", `{"perm":2}`).OK()
-	if refusal, ok := errors.AsType[*cometmq.Error](consume()); !ok || refusal.Status != http.StatusForbidden {
+	if refusal, ok := errors.AsType[*cometmq.APIError](consume()); !ok || refusal.Status != http.StatusForbidden {
 		t.Fatalf("the consumer ended with %v", refusal)
+	}
+}
+
+func TestTheGoSDKSplitsABatchThatIsTooLargeForTheServer(t *testing.T) {
+	t.Parallel()
+	site := harness.Serve(t, "maxBatchMessages=3")
+	var messages []cometmq.Message
+	var want []string
+	for i := range 40 {
+		messages, want = append(messages, cometmq.Message{Body: i, ShardingKey: "one"}), append(want, fmt.Sprint(i))
+	}
+	failures := sdkSendAll(t, sdkClient(t, site.URL).Producer("orders", cometmq.ProducerOptions{}), messages)
+	got := site.Get("/v1/topics/orders/messages?max=100").OK().Texts("messages", "body")
+	if slices.Reverse(got); len(failures) > 0 || !slices.Equal(got, want) {
+		t.Fatalf("stored %v, with the failures %v", got, failures)
+	}
+}
+
+func TestTheGoSDKLetsNoNameReachAnotherRoute(t *testing.T) {
+	t.Parallel()
+	site := harness.Serve(t)
+	site.Put("/v1/topics/orders", `{}`).OK()
+	site.Put("/v1/groups/billing", `{}`).OK()
+	client := sdkClient(t, site.URL)
+	ctx, stop := context.WithTimeout(t.Context(), harness.Patience)
+	defer stop()
+	_, ofGroup := client.DeleteSubscriptionWithResponse(ctx, "billing", "..")
+	_, ofTopic := client.DeleteSubscriptionWithResponse(ctx, "..", "orders")
+	_, ofSend := client.Producer("", cometmq.ProducerOptions{}).Send(ctx, cometmq.Message{Body: 1})
+	ofConsume := client.Consume(ctx, ".", "orders", cometmq.ConsumerOptions{}, nil)
+	for i, err := range []error{ofGroup, ofTopic, ofSend, ofConsume} {
+		if err == nil || !strings.Contains(err.Error(), "cannot be a name") || errors.Is(err, cometmq.ErrOutcomeUnknown) {
+			t.Errorf("call %d gave %v", i, err)
+		}
+	}
+	site.Get("/v1/topics/orders").OK()
+	site.Get("/v1/groups/billing").OK()
+}
+
+func TestTheGoSDKKnowsThatAnUntrustedServerGotNothing(t *testing.T) {
+	t.Parallel()
+	untrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	defer untrusted.Close()
+	_, err := sdkClient(t, untrusted.URL).Producer("orders", cometmq.ProducerOptions{}).Send(t.Context(), cometmq.Message{Body: 1})
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); !ok || errors.Is(err, cometmq.ErrOutcomeUnknown) {
+		t.Fatal(err)
+	}
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestTheGoSDKEndsAHandlerOnlyForALostLease(t *testing.T) {
+	t.Parallel()
+	site := harness.Serve(t)
+	site.Post("/v1/topics/orders/messages", `{"body":1}`).OK()
+	var extends atomic.Int32
+	failsTheFirstExtend := roundTripper(func(r *http.Request) (*http.Response, error) {
+		if strings.HasSuffix(r.URL.Path, "/extend") {
+			switch extends.Add(1) {
+			case 1:
+				return &http.Response{StatusCode: http.StatusInternalServerError, Body: http.NoBody}, nil
+			case 2:
+				_, _ = site.Try(http.MethodPost, "/v1/groups/billing/topics/orders/reset", `{"to":"earliest"}`)
+			}
+		}
+		return http.DefaultTransport.RoundTrip(r)
+	})
+	client, err := cometmq.New(cometmq.Config{URLs: []string{site.URL}, HTTPClient: &http.Client{Transport: failsTheFirstExtend}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithTimeout(t.Context(), harness.Patience)
+	defer stop()
+	var cause error
+	var heard []string
+	options := cometmq.ConsumerOptions{Lease: 300 * time.Millisecond, OnError: func(err error) { heard = append(heard, err.Error()) }}
+	err = client.Consume(ctx, "billing", "orders", options, func(leased context.Context, _ *cometmq.Delivery) error {
+		select {
+		case <-leased.Done():
+		case <-ctx.Done():
+		}
+		cause = context.Cause(leased)
+		stop()
+		return errors.New("interrupted")
+	})
+	if err != nil || cause == nil || !strings.Contains(cause.Error(), "RECEIPT_EXPIRED") {
+		t.Fatalf("the consumer ended with %v, and the handler with %v", err, cause)
+	}
+	for _, fault := range []string{"extending a lease", "interrupted", "may be delivered again"} {
+		if !strings.Contains(strings.Join(heard, "\n"), fault) {
+			t.Errorf("OnError never heard %q, only %q", fault, heard)
+		}
 	}
 }
 

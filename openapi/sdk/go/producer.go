@@ -34,23 +34,26 @@ type Producer struct {
 	client  *Client
 	topic   string
 	options ProducerOptions
+	// badTopic is why the topic's name makes no URL, which would else pass for an outage.
+	badTopic error
 	// room holds a token for each message that is not settled, which bounds their number.
 	room chan struct{}
 
 	mu      sync.Mutex
-	waiting []*Pending
-	last    *Pending
+	waiting []*PendingSend
+	last    *PendingSend
 	sending bool
 }
 
 // Producer returns a producer for a topic. It runs a goroutine only while it has messages to send.
 func (c *Client) Producer(topic string, options ProducerOptions) *Producer {
 	options.MaxBatch, options.Timeout = cmp.Or(max(options.MaxBatch, 0), 500), cmp.Or(options.Timeout, time.Minute)
-	return &Producer{client: c, topic: topic, options: options, room: make(chan struct{}, 4*options.MaxBatch)}
+	_, badTopic := api.NewGetTopicRequest(DefaultURL, topic)
+	return &Producer{client: c, topic: topic, options: options, badTopic: badTopic, room: make(chan struct{}, 4*options.MaxBatch)}
 }
 
-// Pending is a send that is under way.
-type Pending struct {
+// PendingSend is a send that is under way.
+type PendingSend struct {
 	encoded []byte
 	done    chan struct{}
 	result  api.SendResult
@@ -58,7 +61,7 @@ type Pending struct {
 }
 
 // Wait returns the send's result. If ctx ends first, the send goes on.
-func (p *Pending) Wait(ctx context.Context) (api.SendResult, error) {
+func (p *PendingSend) Wait(ctx context.Context) (api.SendResult, error) {
 	select {
 	case <-p.done:
 		return p.result, p.err
@@ -77,9 +80,9 @@ func (p *Producer) Send(ctx context.Context, m Message) (api.SendResult, error) 
 }
 
 // Enqueue starts a send and leaves the waiting to the caller. It blocks while four batches' worth are unsettled.
-func (p *Producer) Enqueue(ctx context.Context, m Message) (*Pending, error) {
+func (p *Producer) Enqueue(ctx context.Context, m Message) (*PendingSend, error) {
 	encoded, err := m.encode()
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err = cmp.Or(p.badTopic, err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	select {
@@ -87,7 +90,7 @@ func (p *Producer) Enqueue(ctx context.Context, m Message) (*Pending, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	pending := &Pending{encoded: encoded, done: make(chan struct{})}
+	pending := &PendingSend{encoded: encoded, done: make(chan struct{})}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.waiting, p.last = append(p.waiting, pending), pending
@@ -98,7 +101,7 @@ func (p *Producer) Enqueue(ctx context.Context, m Message) (*Pending, error) {
 	return pending, nil
 }
 
-// Flush waits until every send so far has succeeded or failed. Their errors are in their Pendings.
+// Flush waits until every send so far has succeeded or failed. Their errors are in their PendingSends.
 func (p *Producer) Flush(ctx context.Context) error {
 	p.mu.Lock()
 	last := p.last
@@ -116,7 +119,9 @@ func (p *Producer) Flush(ctx context.Context) error {
 
 func (p *Producer) drain() {
 	for batch := p.nextBatch(); len(batch) > 0; batch = p.nextBatch() {
-		p.send(slices.Clone(batch))
+		ctx, cancel := context.WithTimeout(context.Background(), p.options.Timeout)
+		p.send(ctx, batch)
+		cancel()
 		for _, pending := range batch {
 			pending.encoded = nil
 			close(pending.done)
@@ -125,7 +130,7 @@ func (p *Producer) drain() {
 	}
 }
 
-func (p *Producer) nextBatch() []*Pending {
+func (p *Producer) nextBatch() []*PendingSend {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	count, size := 0, 0
@@ -141,16 +146,21 @@ func (p *Producer) nextBatch() []*Pending {
 }
 
 // send sets the result or the error of each message. One that the broker blames fails alone.
-func (p *Producer) send(batch []*Pending) {
-	ctx, cancel := context.WithTimeout(context.Background(), p.options.Timeout)
-	defer cancel()
+func (p *Producer) send(ctx context.Context, batch []*PendingSend) {
 	for len(batch) > 0 {
 		results, err := p.post(ctx, batch)
-		refusal, refused := errors.AsType[*Error](err)
-		if refused && refusal.Index != nil && *refusal.Index < len(batch) && !errors.Is(err, ErrOutcomeUnknown) {
-			batch[*refusal.Index].err = err
-			batch = slices.Delete(batch, *refusal.Index, *refusal.Index+1)
-			continue
+		// What may have been stored is never sent again under a new key.
+		if refusal, ok := errors.AsType[*APIError](err); ok && !errors.Is(err, ErrOutcomeUnknown) {
+			if refusal.Code == api.ProblemCodeRequestTooLarge && len(batch) > 1 {
+				p.send(ctx, batch[:len(batch)/2])
+				batch = batch[len(batch)/2:]
+				continue
+			}
+			if i := refusal.Index; i != nil && *i < len(batch) {
+				batch[*i].err = err
+				batch = slices.Concat(batch[:*i], batch[*i+1:])
+				continue
+			}
 		}
 		for i, pending := range batch {
 			if pending.err = err; err == nil {
@@ -161,7 +171,7 @@ func (p *Producer) send(batch []*Pending) {
 	}
 }
 
-func (p *Producer) post(ctx context.Context, batch []*Pending) (results []api.SendResult, err error) {
+func (p *Producer) post(ctx context.Context, batch []*PendingSend) (results []api.SendResult, err error) {
 	body := []byte(`{"messages":[`)
 	for _, pending := range batch {
 		body = append(append(body, pending.encoded...), ',')

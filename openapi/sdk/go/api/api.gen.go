@@ -9123,7 +9123,7 @@ func NewGetProfileRequest(server string, profile GetProfileParamsProfile, params
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9201,7 +9201,7 @@ func NewGetHealthRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9228,7 +9228,7 @@ func NewGetMetricsRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9255,7 +9255,7 @@ func NewGetSpecRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9282,7 +9282,7 @@ func NewGetReadinessRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9309,7 +9309,7 @@ func NewListAccountsRequest(server string, params *ListAccountsParams) (*http.Re
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9382,7 +9382,7 @@ func NewDeleteAccountRequest(server string, key string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9416,7 +9416,7 @@ func NewGetAccountRequest(server string, key string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9461,7 +9461,7 @@ func NewPutAccountRequestWithBody(server string, key string, contentType string,
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9490,7 +9490,7 @@ func NewGetAddressListRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9528,7 +9528,7 @@ func NewPutAddressListRequestWithBody(server string, contentType string, body io
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9557,7 +9557,7 @@ func NewGetIdentityRequest(server string, params *GetIdentityParams) (*http.Requ
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9623,7 +9623,7 @@ func NewGetAccessStatusRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9657,7 +9657,7 @@ func NewGetBackupRequest(server string, broker string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9691,7 +9691,7 @@ func NewCleanExpiredQueuesRequest(server string, broker string) (*http.Request, 
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9725,7 +9725,7 @@ func NewCleanUnusedTopicsRequest(server string, broker string) (*http.Request, e
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9759,7 +9759,7 @@ func NewGetDelayOffsetsRequest(server string, broker string) (*http.Request, err
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9793,7 +9793,7 @@ func NewUndrainBrokerRequest(server string, broker string) (*http.Request, error
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9827,7 +9827,7 @@ func NewDrainBrokerRequest(server string, broker string) (*http.Request, error) 
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9872,7 +9872,7 @@ func NewRegisterFilterServerRequestWithBody(server string, broker string, conten
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9919,7 +9919,7 @@ func NewHandOverMasterRequestWithBody(server string, broker string, contentType 
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -9955,7 +9955,7 @@ func NewListBrokerLagRequest(server string, broker string, params *ListBrokerLag
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10028,7 +10028,7 @@ func NewListBrokerOffsetsRequest(server string, broker string, params *ListBroke
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10101,7 +10101,7 @@ func NewListReplicasRequest(server string, broker string, params *ListReplicasPa
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10173,7 +10173,7 @@ func NewAddReplicaRequestWithBody(server string, broker string, contentType stri
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10216,7 +10216,7 @@ func NewRemoveReplicaRequest(server string, broker string, replicaID int) (*http
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10257,7 +10257,7 @@ func NewPromoteReplicaRequest(server string, broker string, replicaID int) (*htt
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10291,7 +10291,7 @@ func NewGetBrokerSettingsRequest(server string, broker string, params *GetBroker
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10363,7 +10363,7 @@ func NewPutBrokerSettingsRequestWithBody(server string, broker string, contentTy
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10406,7 +10406,7 @@ func NewResetBrokerSettingRequest(server string, broker string, key string) (*ht
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10440,7 +10440,7 @@ func NewGetBrokerStatsRequest(server string, broker string, params *GetBrokerSta
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10513,7 +10513,7 @@ func NewGetBrokerStatusRequest(server string, broker string, params *GetBrokerSt
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10574,7 +10574,7 @@ func NewRemoveBrokerFromTopicsRequest(server string, broker string, params *Remo
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10635,7 +10635,7 @@ func NewUnregisterClientRequest(server string, clientID string) (*http.Request, 
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10680,7 +10680,7 @@ func NewSendHeartbeatRequestWithBody(server string, clientID string, contentType
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10716,7 +10716,7 @@ func NewListClientEventsRequest(server string, clientID string, params *ListClie
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10795,7 +10795,7 @@ func NewAnswerClientEventRequestWithBody(server string, clientID string, eventID
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10824,7 +10824,7 @@ func NewGetClusterRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10862,7 +10862,7 @@ func NewCheckFilterRequestWithBody(server string, contentType string, body io.Re
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10891,7 +10891,7 @@ func NewListGroupsRequest(server string, params *ListGroupsParams) (*http.Reques
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -10976,7 +10976,7 @@ func NewDeleteGroupRequest(server string, group string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11010,7 +11010,7 @@ func NewGetGroupRequest(server string, group string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11055,7 +11055,7 @@ func NewPutGroupRequestWithBody(server string, group string, contentType string,
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11091,7 +11091,7 @@ func NewListGroupClientsRequest(server string, group string, params *ListGroupCl
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11182,7 +11182,7 @@ func NewAskToConsumeDirectlyRequestWithBody(server string, group string, clientI
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11252,7 +11252,7 @@ func NewAskRunningInfoRequest(server string, group string, clientID string, para
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11324,7 +11324,7 @@ func NewCloneOffsetsRequestWithBody(server string, group string, contentType str
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11360,7 +11360,7 @@ func NewListDeadLettersRequest(server string, group string, params *ListDeadLett
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11492,7 +11492,7 @@ func NewDiscardDeadLettersRequestWithBody(server string, group string, contentTy
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11539,7 +11539,7 @@ func NewRedriveDeadLettersRequestWithBody(server string, group string, contentTy
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11575,7 +11575,7 @@ func NewGetGroupHistoryRequest(server string, group string, params *GetGroupHist
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11636,7 +11636,7 @@ func NewGetLagRequest(server string, group string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11681,7 +11681,7 @@ func NewLockQueuesRequestWithBody(server string, group string, contentType strin
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11717,7 +11717,7 @@ func NewListGroupMembersRequest(server string, group string) (*http.Request, err
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11751,7 +11751,7 @@ func NewListSubscriptionsRequest(server string, group string, params *ListSubscr
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11843,7 +11843,7 @@ func NewDeleteSubscriptionRequest(server string, group string, topic string) (*h
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11884,7 +11884,7 @@ func NewGetSubscriptionRequest(server string, group string, topic string) (*http
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11936,7 +11936,7 @@ func NewPutSubscriptionRequestWithBody(server string, group string, topic string
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -11990,7 +11990,7 @@ func NewAckRequestWithBody(server string, group string, topic string, contentTyp
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12040,7 +12040,7 @@ func NewAckOneRequest(server string, group string, topic string, receipt string)
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12081,7 +12081,7 @@ func NewAskConsumerStatusRequest(server string, group string, topic string, para
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12160,7 +12160,7 @@ func NewExtendRequestWithBody(server string, group string, topic string, content
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12214,7 +12214,7 @@ func NewNackRequestWithBody(server string, group string, topic string, contentTy
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12257,7 +12257,7 @@ func NewListPendingRequest(server string, group string, topic string, params *Li
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12344,7 +12344,7 @@ func NewGetOffsetRequest(server string, group string, topic string, queueID int,
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12430,7 +12430,7 @@ func NewCommitOffsetRequestWithBody(server string, group string, topic string, q
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12518,7 +12518,7 @@ func NewSendBackRequestWithBody(server string, group string, topic string, queue
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12588,7 +12588,7 @@ func NewReceiveRequest(server string, group string, topic string, params *Receiv
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12764,7 +12764,7 @@ func NewReceiveRawRequest(server string, group string, topic string, params *Rec
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12939,7 +12939,7 @@ func NewResetOffsetsRequestWithBody(server string, group string, topic string, c
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -12982,7 +12982,7 @@ func NewStreamRequest(server string, group string, topic string, params *StreamP
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13146,7 +13146,7 @@ func NewGetTimeSpanRequest(server string, group string, topic string) (*http.Req
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13191,7 +13191,7 @@ func NewUnlockQueuesRequestWithBody(server string, group string, contentType str
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13227,7 +13227,7 @@ func NewListKVRequest(server string, namespace string, params *ListKVParams) (*h
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13307,7 +13307,7 @@ func NewDeleteKVRequest(server string, namespace string, key string) (*http.Requ
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13348,7 +13348,7 @@ func NewGetKVRequest(server string, namespace string, key string) (*http.Request
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13400,7 +13400,7 @@ func NewPutKVRequestWithBody(server string, namespace string, key string, conten
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13436,7 +13436,7 @@ func NewCancelMessageRequest(server string, id string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13470,7 +13470,7 @@ func NewGetMessageRequest(server string, id string, params *GetMessageParams) (*
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13531,7 +13531,7 @@ func NewGetMessageBodyRequest(server string, id string, params *GetMessageBodyPa
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13592,7 +13592,7 @@ func NewGetTraceRequest(server string, id string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13630,7 +13630,7 @@ func NewRegisterBrokerRequestWithBody(server string, contentType string, body io
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13666,7 +13666,7 @@ func NewUnregisterBrokerRequest(server string, broker string, params *Unregister
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13723,7 +13723,7 @@ func NewCheckDataVersionRequest(server string, broker string, params *CheckDataV
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13773,7 +13773,7 @@ func NewGetNameServerSettingsRequest(server string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13811,7 +13811,7 @@ func NewPutNameServerSettingsRequestWithBody(server string, contentType string, 
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13847,7 +13847,7 @@ func NewResetNameServerSettingRequest(server string, key string) (*http.Request,
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13874,7 +13874,7 @@ func NewListRoutedTopicsRequest(server string, params *ListRoutedTopicsParams) (
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13947,7 +13947,7 @@ func NewDeleteTopicRouteRequest(server string, topic string) (*http.Request, err
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -13981,7 +13981,7 @@ func NewTakeTransactionChecksRequest(server string, producerGroup string, params
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14066,7 +14066,7 @@ func NewListProducerClientsRequest(server string, producerGroup string, params *
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14150,7 +14150,7 @@ func NewSendReplyRequestWithBody(server string, replyTo string, contentType stri
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14179,7 +14179,7 @@ func NewListGroupSummariesRequest(server string, params *ListGroupSummariesParam
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14281,7 +14281,7 @@ func NewGetHistoryRequest(server string, params *GetHistoryParams) (*http.Reques
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14335,7 +14335,7 @@ func NewListTopicSummariesRequest(server string, params *ListTopicSummariesParam
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14437,7 +14437,7 @@ func NewListSystemTopicsRequest(server string, params *ListSystemTopicsParams) (
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14515,7 +14515,7 @@ func NewListTopicsRequest(server string, params *ListTopicsParams) (*http.Reques
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14600,7 +14600,7 @@ func NewDeleteTopicRequest(server string, topic string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14634,7 +14634,7 @@ func NewGetTopicRequest(server string, topic string) (*http.Request, error) {
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14679,7 +14679,7 @@ func NewPutTopicRequestWithBody(server string, topic string, params *PutTopicPar
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14742,7 +14742,7 @@ func NewGetCorrectionOffsetsRequest(server string, topic string, params *GetCorr
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14815,7 +14815,7 @@ func NewListTopicGroupsRequest(server string, topic string, params *ListTopicGro
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14900,7 +14900,7 @@ func NewGetTopicHistoryRequest(server string, topic string, params *GetTopicHist
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -14961,7 +14961,7 @@ func NewFindMessagesRequest(server string, topic string, params *FindMessagesPar
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15093,7 +15093,7 @@ func NewSendMessageRequestWithBody(server string, topic string, params *SendMess
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15182,7 +15182,7 @@ func NewSendBatchRequestWithBody(server string, topic string, params *SendBatchP
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15260,7 +15260,7 @@ func NewSendRawMessageRequestWithBody(server string, topic string, params *SendR
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15453,7 +15453,7 @@ func NewGetEarliestTimeRequest(server string, topic string, queueID int, params 
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15521,7 +15521,7 @@ func NewListQueueEntriesRequest(server string, topic string, queueID int, params
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15613,7 +15613,7 @@ func NewPullRequest(server string, topic string, queueID int, params *PullParams
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15777,7 +15777,7 @@ func NewGetMaxOffsetRequest(server string, topic string, queueID int, params *Ge
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15845,7 +15845,7 @@ func NewGetMinOffsetRequest(server string, topic string, queueID int, params *Ge
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15913,7 +15913,7 @@ func NewSearchOffsetRequest(server string, topic string, queueID int, params *Se
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -15993,7 +15993,7 @@ func NewSendRequestRequestWithBody(server string, topic string, params *SendRequ
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16095,7 +16095,7 @@ func NewGetTopicRouteRequest(server string, topic string, params *GetTopicRouteP
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16156,7 +16156,7 @@ func NewListScheduledMessagesRequest(server string, topic string, params *ListSc
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16253,7 +16253,7 @@ func NewGetTopicStatsRequest(server string, topic string) (*http.Request, error)
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16298,7 +16298,7 @@ func NewBeginTransactionRequestWithBody(server string, topic string, params *Beg
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16369,7 +16369,7 @@ func NewListTransactionsRequest(server string, params *ListTransactionsParams) (
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16490,7 +16490,7 @@ func NewCommitTransactionRequest(server string, id string) (*http.Request, error
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16524,7 +16524,7 @@ func NewResumeTransactionRequest(server string, id string) (*http.Request, error
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}
@@ -16558,7 +16558,7 @@ func NewRollbackTransactionRequest(server string, id string) (*http.Request, err
 		operationPath = "." + operationPath
 	}
 
-	queryURL, err := serverURL.Parse(operationPath)
+	queryURL, err := resolve(serverURL, operationPath)
 	if err != nil {
 		return nil, err
 	}

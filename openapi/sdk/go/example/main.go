@@ -33,11 +33,11 @@ func main() {
 		}
 	}
 
-	err = client.Consume(ctx, "example-billing", "example-orders", cometmq.ConsumeOptions{Ordered: true},
+	err = client.Consume(ctx, "example-billing", "example-orders", cometmq.ConsumerOptions{Ordered: true},
 		func(_ context.Context, message *cometmq.Delivery) error {
 			var o order
 			if err := message.Decode(&o); err != nil {
-				return fmt.Errorf("%w: %w", cometmq.ErrDeadLetter, err)
+				return &cometmq.Nack{Reason: err.Error(), Dead: true}
 			}
 			fmt.Println("billed order", o.ID)
 			if o.ID > 2 {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/cometmq/cometmq/openapi/sdk/go/api"
@@ -30,7 +29,7 @@ func (m Message) encode() ([]byte, error) {
 	request := api.SendRequest{
 		Tag: optional(m.Tag), Keys: m.Keys, Properties: m.Properties, ShardingKey: optional(m.ShardingKey),
 		DeliverAt: optional(m.DeliverAt), IdempotencyKey: optional(m.IdempotencyKey),
-		DelayMs: optional((m.Delay + time.Millisecond - 1).Milliseconds()), // Rounded up: never early.
+		DelayMs: delayMs(m.Delay),
 	}
 	var err error
 	if data, ok := m.Body.([]byte); ok {
@@ -39,6 +38,11 @@ func (m Message) encode() ([]byte, error) {
 		return nil, err
 	}
 	return marshal(request)
+}
+
+// delayMs rounds up, so that nothing comes early.
+func delayMs(delay time.Duration) *int64 {
+	return optional((delay + time.Millisecond - 1).Milliseconds())
 }
 
 // marshal leaves < > and & as they are, since the broker keeps a body's text.
@@ -56,28 +60,4 @@ func optional[T comparable](v T) *T {
 		return nil
 	}
 	return &v
-}
-
-// Delivery is a message that a consumer has been handed.
-type Delivery struct {
-	api.ReceivedMessage
-}
-
-// Bytes returns a binary body's bytes, or a JSON body's text.
-func (d *Delivery) Bytes() []byte {
-	if d.BodyBase64 == nil {
-		return d.Body
-	}
-	data, _ := base64.StdEncoding.DecodeString(*d.BodyBase64) // The broker wrote it.
-	return data
-}
-
-// Decode reads a JSON body into v. A number that lands in an `any` is a json.Number, so none is rounded.
-func (d *Delivery) Decode(v any) error {
-	if d.BodyBase64 != nil {
-		return errors.New("the body is bytes, not JSON")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(d.Body))
-	decoder.UseNumber()
-	return decoder.Decode(v)
 }
