@@ -9,7 +9,7 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
 # The image has no shell, so its whole file tree is laid out here. The CA certificates are for webhooks.
-RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
+RUN --mount=type=cache,target=/root/.cache/go-build \
     CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH \
       go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /out/root/usr/local/bin/cometmq ./cmd/cometmq \
  && mkdir -p /out/root/etc/ssl/certs /out/data \

@@ -9,9 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cometmq/cometmq/cmd/cometmq/bench"
 	"github.com/cometmq/cometmq/cmd/cometmq/cli"
-	"github.com/cometmq/cometmq/cmd/cometmq/migrate"
 )
 
 // Exit codes besides 0.
@@ -19,12 +17,6 @@ const (
 	exitFailed   = 1
 	exitBadUsage = 2
 )
-
-// commands lists the subcommands. An error from a RunE exits 1; one from flags, Args or PreRunE
-// is bad usage and exits 2, as does one with a method BadUsage() that returns true.
-func commands() []*cobra.Command {
-	return append(append(serverCommands(), cli.Commands()...), migrate.Command(), bench.Command())
-}
 
 func main() {
 	root := &cobra.Command{
@@ -37,10 +29,13 @@ func main() {
 	}
 	root.SetVersionTemplate("cometmq {{.Version}}\n")
 	root.AddGroup(&cobra.Group{ID: serverGroup, Title: "Servers:"}, cli.Group)
-	root.AddCommand(commands()...)
+	root.AddCommand(serverCommands()...)
+	root.AddCommand(cli.Commands()...)
 	os.Exit(execute(root))
 }
 
+// execute gives exitFailed for an error from a RunE. One from flags or Args is bad usage, as is one
+// with a method BadUsage() that returns true.
 func execute(root *cobra.Command) (exitCode int) {
 	ran := false
 	noteRuns(root, &ran)
@@ -50,11 +45,18 @@ func execute(root *cobra.Command) (exitCode int) {
 	}
 	var usage interface{ BadUsage() bool }
 	if !ran || errors.As(err, &usage) && usage.BadUsage() {
-		fmt.Fprintf(os.Stderr, "cometmq: %s\nRun '%s --help' for usage.\n", strings.TrimSpace(err.Error()), command.CommandPath())
+		fmt.Fprintf(os.Stderr, "cometmq: %s\nUsage: %s\nRun '%s --help' for more.\n", strings.TrimSpace(err.Error()), usageLine(command), command.CommandPath())
 		return exitBadUsage
 	}
 	fmt.Fprintf(os.Stderr, "cometmq: %s\n", strings.ReplaceAll(err.Error(), "\n", "; "))
 	return exitFailed
+}
+
+func usageLine(command *cobra.Command) string {
+	if command.HasSubCommands() {
+		return command.CommandPath() + " COMMAND"
+	}
+	return command.UseLine()
 }
 
 // noteRuns tells cobra's own errors, which come before a command runs, from the command's.

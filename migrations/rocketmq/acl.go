@@ -37,8 +37,9 @@ type aclAccount struct {
 const (
 	// sampleSecret is in the file that RocketMQ ships.
 	sampleSecret = "12345678"
-	// Importing these lists would lock out every client that signs its requests from elsewhere.
-	addressesDiffer = "RocketMQ lets these in without credentials, while a list here shuts all others out: %s"
+	// addressesDiffer takes the list, and the route that would set it.
+	addressesDiffer = "the list %s is not imported, so its callers now need credentials. RocketMQ let them in without; " +
+		"here a list shuts all others out. For that, set addresses with PUT %s"
 )
 
 func (r *reader) findACLFiles() (files []File, err error) {
@@ -76,7 +77,7 @@ func (r *reader) readACL(file File) error {
 			r.skip("file", file.Name, "%.60q is no key of plain_acl.yml", key)
 		}
 		if len(acl.GlobalAddresses) > 0 {
-			r.skip("addresses", "globalWhiteRemoteAddresses", addressesDiffer, strings.Join(acl.GlobalAddresses, " "))
+			r.skip("addresses", "globalWhiteRemoteAddresses", addressesDiffer, strings.Join(acl.GlobalAddresses, " "), "/v1/acl/addresses")
 		}
 		for _, node := range acl.Accounts {
 			var a aclAccount
@@ -138,7 +139,7 @@ func (r *reader) planAccount(a aclAccount) error {
 		r.note("account", key, "its secret is the public one of RocketMQ's sample file; change it")
 	}
 	if addresses := strings.TrimSpace(a.Addresses); addresses != "" {
-		r.skip("addresses", key, addressesDiffer, addresses)
+		r.skip("addresses", key, addressesDiffer, addresses, "/v1/acl/accounts/"+key)
 	}
 	r.accounts[key] = true
 	r.Accounts = append(r.Accounts, Account{key, change})

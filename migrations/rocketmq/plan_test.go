@@ -78,8 +78,8 @@ func TestA4xStore(t *testing.T) {
 	has(t, plan.Accounts,
 		"{secret:00123456,admin:false,topicPerms:{ledger:SUB,orders:PUB|SUB},groupPerms:{audit:DENY},defaultTopicPerm:DENY,defaultGroupPerm:SUB}",
 		"{secret:not-a-real-secret,admin:true,")
-	has(t, plan.Skipped, "name:shop,reason:RocketMQ's own", "name:shop-broker-1,", "name:tenant%orders,reason:topic name", "name:TOOLS_CONSUMER,",
-		"name:orders@gone,reason:its group", "kind:offsets,name:orders@billing,", "192.0.2.*", "198.51.100.{1,2}")
+	has(t, plan.Skipped, "name:shop,reason:RocketMQ's own", "name:shop-broker-1,reason:taken for", "name:tenant%orders,reason:topic name", "name:TOOLS_CONSUMER,",
+		"name:orders@gone,reason:its group", "kind:offsets,name:orders@billing,", "192.0.2.* is not imported", "198.51.100.{1,2} is not imported", "now need credentials")
 	has(t, plan.Notes, "name:orders@audit,reason:no consumer")
 }
 

@@ -40,6 +40,8 @@ func (r *reader) readTopics() error {
 			r.skip("topic", name, "a group's own topic, which comes with the group")
 		case isOwnTopic(name, config, table):
 			r.skip("topic", name, "RocketMQ's own")
+		case config.Perm&wire.PermInherit != 0 && config.ReadQueueNums == 1 && config.WriteQueueNums == 1:
+			r.skip("topic", name, "taken for the topic named after the broker, by its one queue and inherit permission; create it if it is yours")
 		case err != nil:
 			r.skip("topic", name, "%v", err)
 		default:
@@ -49,14 +51,13 @@ func (r *reader) readTopics() error {
 	return nil
 }
 
-// isOwnTopic knows the topics that a broker makes for itself. Those named after the cluster and
-// the broker are told by their shape.
+// isOwnTopic knows the topics that a broker makes for itself. Those named after the cluster are
+// told by their shape.
 func isOwnTopic(name string, config topicConfig, table map[string]json.RawMessage) bool {
 	cluster, isReply := strings.CutSuffix(name, replyTopicSuffix)
-	namedAfterBroker := config.Perm&wire.PermInherit != 0 && config.ReadQueueNums == 1 && config.WriteQueueNums == 1
 	namedAfterCluster := config.Perm&wire.PermInherit != 0 && (name == "DefaultCluster" || table[name+replyTopicSuffix] != nil)
 	return slices.Contains(ownTopics, name) || strings.HasPrefix(strings.ToLower(name), "rmq_sys_") ||
-		namedAfterBroker || namedAfterCluster || isReply && (cluster == "DefaultCluster" || table[cluster] != nil && config.WriteQueueNums == 1)
+		namedAfterCluster || isReply && (cluster == "DefaultCluster" || table[cluster] != nil && config.WriteQueueNums == 1)
 }
 
 func (r *reader) planTopic(name string, c topicConfig) {

@@ -16,6 +16,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -53,7 +54,7 @@ func (s Server) Dial() (*Conn, error) {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil, fmt.Errorf("the URL must be like http://localhost:9876, not %q", s.URL)
 	}
-	u.Path = string(bytes.TrimRight([]byte(u.Path), "/"))
+	u.Path = strings.TrimRight(u.Path, "/")
 	c := &Conn{server: s, url: u}
 	if s.Credentials != "" {
 		c.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(s.Credentials))

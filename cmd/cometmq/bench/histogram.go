@@ -37,3 +37,6 @@ func (h *Histogram) Percentile(p float64) time.Duration {
 	}
 	return 0
 }
+
+// Milliseconds gives a duration to the microsecond.
+func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

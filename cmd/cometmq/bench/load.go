@@ -1,5 +1,5 @@
-// Package bench puts load on a server and measures it. It is `cometmq bench`, and the load
-// generator of the comparison with other brokers.
+// Package bench puts load on a server and measures it. It is the load generator of
+// `cometmq bench` and of the comparison with other brokers.
 package bench
 
 import (

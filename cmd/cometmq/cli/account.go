@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"bufio"
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
 	"github.com/cometmq/cometmq/openapi/sdk/go/api"
 )
 
@@ -36,9 +35,7 @@ func accountCommand() *cobra.Command {
 		leaf(&cobra.Command{Use: "list", Short: "List accounts", Args: cobra.NoArgs}, listAccounts),
 		leaf(&cobra.Command{Use: "get KEY", Short: "Show an account", Args: cobra.ExactArgs(1)}, getAccount, accountKeys),
 		putAccountCommand(),
-		deleteCommand("KEY", "account", "and end its open requests", accountKeys, func(r *run) (*http.Response, error) {
-			return r.client.DeleteAccount(r.ctx, r.args[0])
-		}),
+		deleteCommand("KEY", "account", "and end its open requests", accountKeys, (*cometmq.Client).GetAccount, (*cometmq.Client).DeleteAccount),
 	)
 }
 
@@ -63,15 +60,23 @@ func getAccount(r *run) error {
 func putAccountCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "put KEY", Aliases: []string{"create"}, Short: "Create an account, or change what the flags give", Args: cobra.ExactArgs(1),
-		Example: "  cometmq account put billing --secret - --topics 'orders*=PUB|SUB' --groups billing=SUB",
+		Example: "  cometmq account put billing --secret - --topic-perms 'orders*=PUB|SUB' --group-perms billing=SUB",
 	}
 	flags := command.Flags()
 	secret := flags.String("secret", "", "its secret; - reads it from standard input, which keeps it out of the shell's history")
 	admin := flags.Bool("admin", false, "let it do everything")
-	topics := flags.StringToString("topics", nil, "all its topic permissions, as NAME=PUB, SUB, PUB|SUB or DENY")
-	groups := flags.StringToString("groups", nil, "all its group permissions, as NAME=SUB or DENY")
-	addresses := flags.StringSlice("addresses", nil, "the addresses and ranges that it may come from")
-	return leaf(command, func(r *run) (err error) {
+	topics := flags.StringSlice("topic-perms", nil, "all its topic permissions, as `NAME=PERM`,... with PUB, SUB, PUB|SUB or DENY; '' leaves none")
+	groups := flags.StringSlice("group-perms", nil, "all its group permissions, as `NAME=PERM`,... with SUB or DENY; '' leaves none")
+	otherTopics := flags.String("default-topic-perm", "", "the `PERM` for a topic that no entry matches (DENY in a new account)")
+	otherGroups := flags.String("default-group-perm", "", "the `PERM` for a group that no entry matches (DENY in a new account)")
+	addresses := flags.StringSlice("addresses", nil, "the addresses and ranges that it may come from; '' is anywhere")
+	return leaf(command, func(r *run) error {
+		topicPerms, topicsErr := permissions(*topics)
+		groupPerms, groupsErr := permissions(*groups)
+		err := cmp.Or(topicsErr, groupsErr)
+		if err != nil {
+			return err
+		}
 		if *secret == "-" {
 			if *secret, err = r.readSecret(); err != nil {
 				return fmt.Errorf("reading the secret: %w", err)
@@ -79,7 +84,8 @@ func putAccountCommand() *cobra.Command {
 		}
 		account, err := read[api.Account](r.client.PutAccount(r.ctx, r.args[0], api.AccountChange{
 			Secret: given(r, "secret", secret), Admin: given(r, "admin", admin), Addresses: given(r, "addresses", addresses),
-			TopicPerms: given(r, "topics", permissions(*topics)), GroupPerms: given(r, "groups", permissions(*groups)),
+			TopicPerms: given(r, "topic-perms", &topicPerms), DefaultTopicPerm: given(r, "default-topic-perm", new(permission(*otherTopics))),
+			GroupPerms: given(r, "group-perms", &groupPerms), DefaultGroupPerm: given(r, "default-group-perm", new(permission(*otherGroups))),
 		}))
 		if err != nil {
 			return err
@@ -88,22 +94,18 @@ func putAccountCommand() *cobra.Command {
 	}, accountKeys)
 }
 
-func permissions(texts map[string]string) *map[string]api.Permission {
-	perms := map[string]api.Permission{}
-	for name, text := range texts {
-		perms[name] = api.Permission(strings.ToUpper(text))
-	}
-	return &perms
+func permission(text string) api.Permission {
+	return api.Permission(strings.ToUpper(strings.TrimSpace(text)))
 }
 
-func (r *run) readSecret() (string, error) {
-	if isTerminal(r.in) {
-		_, _ = fmt.Fprint(r.errOut, "Secret: ")
-		defer r.note("")
-		secret, err := term.ReadPassword(int(os.Stdin.Fd()))
-		return string(secret), err
+func permissions(entries []string) (map[string]api.Permission, error) {
+	perms := map[string]api.Permission{}
+	for _, entry := range entries {
+		name, text, ok := strings.Cut(entry, "=")
+		if !ok {
+			return nil, badUsage("a permission is NAME=PERM, as in orders=PUB, not %q", entry)
+		}
+		perms[strings.TrimSpace(name)] = permission(text)
 	}
-	lines := bufio.NewScanner(asUTF8(r.in))
-	lines.Scan()
-	return lines.Text(), lines.Err()
+	return perms, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cometmq/cometmq/openapi/sdk/go/api"
 	"github.com/cometmq/cometmq/store"
+	"github.com/cometmq/cometmq/store/vfs"
 )
 
 func backupCommand() *cobra.Command {
@@ -21,7 +22,10 @@ func backupCommand() *cobra.Command {
 		Example: "  cometmq backup broker-a.backup\n  cometmq backup - --broker broker-b | zstd > broker-b.backup.zst",
 	}
 	broker := command.Flags().String("broker", "", "the broker, if there are several")
-	leaf(command, func(r *run) (err error) {
+	return leaf(command, func(r *run) (err error) {
+		if err := r.checkBackupTarget(r.args[0]); err != nil {
+			return err
+		}
 		if *broker == "" {
 			if *broker, err = onlyBroker(r); err != nil {
 				return err
@@ -37,8 +41,18 @@ func backupCommand() *cobra.Command {
 		}
 		return r.say(map[string]any{"broker": *broker, "file": r.args[0], "bytes": size}, "wrote %d bytes of %s to %s", size, *broker, r.args[0])
 	})
-	command.ValidArgsFunction = nil // The shell completes file names.
-	return command
+}
+
+// checkBackupTarget keeps the finished file from being renamed over a folder or a device.
+func (r *run) checkBackupTarget(path string) error {
+	if path == "-" {
+		if isTerminal(r.out) {
+			return badUsage("standard output is a terminal; give a file, or pipe it")
+		}
+	} else if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return badUsage("%s is not a regular file; give a file's name, or - for standard output", path)
+	}
+	return nil
 }
 
 func onlyBroker(r *run) (string, error) {
@@ -67,7 +81,10 @@ func downloadToFile(r *run, broker, path string) (int64, error) {
 	if err = errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return 0, err
 	}
-	return size, os.Rename(partial.Name(), path)
+	if err := os.Rename(partial.Name(), path); err != nil {
+		return 0, err
+	}
+	return size, vfs.OS.SyncDir(filepath.Dir(path))
 }
 
 type countingWriter struct {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -43,6 +44,23 @@ func bodyOf(input []byte, as string) (any, error) {
 		return nil, errors.New("it is not valid UTF-8")
 	}
 	return input, nil
+}
+
+// startsLikeJSON matches an object or an array of them, also in single or curly quotes, and the
+// first line of either when it is indented.
+var startsLikeJSON = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*["'“”‘’]|^\s*[\[{][\s{]*$`)
+
+// lineBody is bodyOf for a line or an argument. auto does not pass broken JSON off as text or bytes.
+func lineBody(line []byte, as string) (any, error) {
+	body, err := bodyOf(line, as)
+	if _, isJSON := body.(json.RawMessage); isJSON || as != "auto" || !startsLikeJSON.Match(line) {
+		return body, err
+	}
+	if !utf8.Valid(line) {
+		return nil, errors.New("it looks like JSON and is not UTF-8; save it as UTF-8, or give --as bytes")
+	}
+	return nil, fmt.Errorf("it looks like JSON and is not valid (%w); mend it, give --as text, or give --file for one value over several lines",
+		json.Unmarshal(line, new(any)))
 }
 
 // fileBody is bodyOf for a whole file. JSON is found behind a byte order mark; anything else keeps every byte.

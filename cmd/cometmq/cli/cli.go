@@ -1,12 +1,10 @@
-// Package cli has the commands that call a server, all through the Go SDK.
+// Package cli has the commands that call a server: through the Go SDK, but for the load of bench.
 package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/signal"
 	"syscall"
@@ -25,7 +23,7 @@ var Group = &cobra.Group{ID: "client", Title: "Clients:"}
 func Commands() []*cobra.Command {
 	all := []*cobra.Command{
 		sendCommand(), consumeCommand(), tailCommand(), topicCommand(), groupCommand(),
-		deadLettersCommand(), clusterCommand(), accountCommand(), backupCommand(),
+		deadLettersCommand(), clusterCommand(), accountCommand(), backupCommand(), migrateCommand(), benchCommand(),
 	}
 	for _, command := range all {
 		command.GroupID = Group.ID
@@ -37,6 +35,7 @@ func Commands() []*cobra.Command {
 type run struct {
 	// ctx ends at INT or TERM. A second signal ends the process.
 	ctx    context.Context
+	config cometmq.Config
 	client *cometmq.Client
 	args   []string
 	flags  *pflag.FlagSet
@@ -48,11 +47,17 @@ type run struct {
 
 // leaf gives a command the connection flags and an action. Each completer serves one argument.
 func leaf(command *cobra.Command, action func(*run) error, completers ...completer) *cobra.Command {
-	connection := BindConnection(command.Flags())
+	connection := bindConnection(command.Flags())
 	asJSON := command.Flags().Bool("json", false, "print JSON, for scripts")
-	command.ValidArgsFunction = complete(connection, completers)
+	if len(completers) > 0 { // Otherwise the shell completes file names, or the command's ValidArgs.
+		command.ValidArgsFunction = complete(connection, completers)
+	}
 	command.RunE = func(command *cobra.Command, args []string) error {
-		client, err := connection.client()
+		// An unset shell variable must not turn a name's path into its list's.
+		if len(args) > 0 && args[0] == "" {
+			return badUsage("the first argument is empty")
+		}
+		config, client, err := connection.open()
 		if err != nil {
 			return usageError{err}
 		}
@@ -60,7 +65,7 @@ func leaf(command *cobra.Command, action func(*run) error, completers ...complet
 		defer stop()
 		context.AfterFunc(ctx, stop)
 		return withAdvice(action(&run{
-			ctx: ctx, client: client, args: args, flags: command.Flags(), asJSON: *asJSON,
+			ctx: ctx, config: config, client: client, args: args, flags: command.Flags(), asJSON: *asJSON,
 			in: command.InOrStdin(), out: command.OutOrStdout(), errOut: command.ErrOrStderr(),
 		}))
 	}
@@ -73,16 +78,6 @@ func branch(use, short string, children ...*cobra.Command) *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 	command.AddCommand(children...)
 	return command
-}
-
-func withAdvice(err error) error {
-	if refusal, ok := errors.AsType[*cometmq.APIError](err); ok && refusal.Code == "UNAUTHENTICATED" {
-		return fmt.Errorf("%w; give --credentials KEY:SECRET or set COMETMQ_CREDENTIALS", err)
-	}
-	if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {
-		return fmt.Errorf("%w; start a server with `cometmq serve`, or name one with --url", err)
-	}
-	return err
 }
 
 // usageError makes the process exit with 2.

@@ -30,9 +30,9 @@ var (
 	}}
 )
 
-func complete(connection *Connection, completers []completer) cobra.CompletionFunc {
+func complete(connection *connection, completers []completer) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
-		client, err := connection.client()
+		_, client, err := connection.open()
 		if err != nil || len(args) >= len(completers) {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"strings"
@@ -12,45 +14,53 @@ import (
 	"github.com/spf13/pflag"
 
 	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
+	"github.com/cometmq/cometmq/openapi/sdk/go/api"
 )
 
-// Connection is how a command reaches its server, from flags or else the environment.
-type Connection struct {
+// connection is how a command reaches its server, from flags or else the environment.
+type connection struct {
 	url, credentials, caFile, certFile, keyFile func() string
 }
 
-// BindConnection adds the connection's flags.
-func BindConnection(flags *pflag.FlagSet) *Connection {
+func bindConnection(flags *pflag.FlagSet) *connection {
 	option := func(name, variable, help string) func() string {
 		value := flags.String(name, "", help+" ($"+variable+")")
 		return func() string { return cmp.Or(*value, os.Getenv(variable)) }
 	}
-	return &Connection{
-		url:         option("url", "COMETMQ_URL", "the server, or several with commas; by default "+cometmq.DefaultURL),
-		credentials: option("credentials", "COMETMQ_CREDENTIALS", "an account's KEY:SECRET"),
-		caFile:      option("ca-file", "COMETMQ_CA_FILE", "the certificates that vouch for the server"),
-		certFile:    option("cert-file", "COMETMQ_CERT_FILE", "a client certificate"),
-		keyFile:     option("key-file", "COMETMQ_KEY_FILE", "the client certificate's key"),
+	return &connection{
+		url:         option("url", "COMETMQ_URL", "the server's `URL`, or several with commas; by default "+cometmq.DefaultURL),
+		credentials: option("credentials", "COMETMQ_CREDENTIALS", "an account's `KEY:SECRET`"),
+		caFile:      option("ca-file", "COMETMQ_CA_FILE", "a PEM `FILE` of the authorities that vouch for the server"),
+		certFile:    option("cert-file", "COMETMQ_CERT_FILE", "a client certificate's PEM `FILE`"),
+		keyFile:     option("key-file", "COMETMQ_KEY_FILE", "the `FILE` of the client certificate's key"),
 	}
 }
 
-// Config reads the flags and the files that they name.
-func (c *Connection) Config() (config cometmq.Config, err error) {
+// open reads the flags and the files that they name. It connects to nothing yet.
+func (c *connection) open() (config cometmq.Config, client *cometmq.Client, err error) {
 	config.Credentials = c.credentials()
+	// Whoever names a TLS file does not mean to send credentials in the clear.
+	scheme := "http://"
+	if c.caFile() != "" || c.certFile() != "" {
+		scheme = "https://"
+	}
 	for address := range strings.SplitSeq(cmp.Or(c.url(), cometmq.DefaultURL), ",") {
 		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
-			address = "http://" + address
+			address = scheme + address
 		}
 		config.URLs = append(config.URLs, address)
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 256
-	transport.TLSClientConfig, err = c.tls()
+	if transport.TLSClientConfig, err = c.tls(); err != nil {
+		return config, nil, err
+	}
 	config.HTTPClient = &http.Client{Transport: transport}
-	return config, err
+	client, err = cometmq.New(config)
+	return config, client, err
 }
 
-func (c *Connection) tls() (*tls.Config, error) {
+func (c *connection) tls() (*tls.Config, error) {
 	config := new(tls.Config)
 	if path := c.caFile(); path != "" {
 		text, err := os.ReadFile(path)
@@ -67,14 +77,34 @@ func (c *Connection) tls() (*tls.Config, error) {
 			return nil, fmt.Errorf("reading the client certificate: %w", err)
 		}
 		config.Certificates = []tls.Certificate{certificate}
+	} else if c.keyFile() != "" {
+		return nil, errors.New("--key-file needs --cert-file")
 	}
 	return config, nil
 }
 
-func (c *Connection) client() (*cometmq.Client, error) {
-	config, err := c.Config()
-	if err != nil {
-		return nil, err
+// checkServer reports a wrong URL at once, where the SDK would take it for an outage and wait.
+func (r *run) checkServer() error {
+	_, err := read[api.Health](r.client.GetHealth(r.ctx))
+	return err
+}
+
+// refusedWith reports whether err is the server's answer with that status.
+func refusedWith(err error, status int) bool {
+	refusal, ok := errors.AsType[*cometmq.APIError](err)
+	return ok && refusal.Status == status
+}
+
+// withAdvice names the flag that mends a failure to connect.
+func withAdvice(err error) error {
+	if refusedWith(err, http.StatusUnauthorized) {
+		return fmt.Errorf("%w; give --credentials KEY:SECRET or set COMETMQ_CREDENTIALS", err)
 	}
-	return cometmq.New(config)
+	if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {
+		return fmt.Errorf("%w; start a server with `cometmq serve`, or name one with --url", err)
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return fmt.Errorf("%w; give its authority with --ca-file", err)
+	}
+	return err
 }

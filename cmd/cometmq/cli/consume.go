@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
+	"net/http"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
 	"github.com/cometmq/cometmq/openapi/sdk/go/api"
 )
 
@@ -31,19 +30,19 @@ func filterFlags(command *cobra.Command) (tag, sql *string) {
 func consumeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "consume GROUP TOPIC", Short: "Print a group's messages and ack them", Args: cobra.ExactArgs(2),
-		Long:    "Print a group's messages, one body to a line, and ack each once it has been written.",
+		Long:    "Print a group's messages, one body to a line, and ack each once it has been written.\nIt waits through an outage and while the group is paused, also with --idle.",
 		Example: "  cometmq consume billing orders\n  cometmq consume export orders --idle 2s --json > orders.ndjson",
 	}
 	tag, sql := filterFlags(command)
 	flags := command.Flags()
-	startFrom := flags.String("start-from", "", "where a new subscription starts: earliest, latest, a time, or how long ago")
+	startFrom := momentFlag(flags, "start-from", "where a new subscription starts", "earliest", "latest")
 	ordered := flags.Bool("ordered", false, "make a new subscription ordered")
 	count := flags.UintP("count", "n", 0, "stop after this many messages")
-	idle := flags.Duration("idle", 0, "stop once no message has come for this long")
+	idle := durationFlag(flags, "idle", 0, "stop once no message has come for this long")
 	return leaf(command, func(r *run) error {
 		params := api.ReceiveParams{
 			Tag: given(r, "tag", tag), SQL: given(r, "sql", sql), Ordered: given(r, "ordered", ordered),
-			StartFrom: given(r, "start-from", new(timeOrAgo(*startFrom))), Consumer: new("cometmq-consume"),
+			StartFrom: given(r, "start-from", &startFrom.text), Consumer: new("cometmq-consume"),
 		}
 		if err := r.checkServer(); err != nil {
 			return err
@@ -62,9 +61,7 @@ func consume(r *run, params api.ReceiveParams, count int, idle time.Duration) er
 			most = min(most, count-printed)
 		}
 		params.WaitMs, params.Max = new(int(wait.Milliseconds())), &most
-		page, err := throughOutages(r.ctx, r, func() (answer[messagePage], error) {
-			return read[messagePage](r.client.Receive(r.ctx, r.args[0], r.args[1], &params))
-		})
+		page, err := receive(r, &params)
 		messages := page.value.Messages
 		if r.ctx.Err() != nil && len(messages) == 0 {
 			return nil
@@ -90,6 +87,33 @@ func consume(r *run, params api.ReceiveParams, count int, idle time.Duration) er
 	return nil
 }
 
+// receive waits while the group is paused. That is a 403 like a missing permission, so it asks which;
+// and since the group may be resumed before the question, only a second unexplained 403 is final.
+func receive(r *run, params *api.ReceiveParams) (answer[messagePage], error) {
+	for said, unexplained := false, 0; ; {
+		page, err := throughOutages(r.ctx, r, func() (answer[messagePage], error) {
+			return read[messagePage](r.client.Receive(r.ctx, r.args[0], r.args[1], params))
+		})
+		if !refusedWith(err, http.StatusForbidden) {
+			return page, err
+		}
+		group, groupErr := throughOutages(r.ctx, r, func() (answer[api.Group], error) {
+			return read[api.Group](r.client.GetGroup(r.ctx, r.args[0]))
+		})
+		if groupErr != nil || group.value.ConsumeEnable {
+			if unexplained++; unexplained == 2 {
+				return page, err
+			}
+			continue
+		}
+		if !said {
+			r.note("group %s is paused; waiting for `cometmq group put %[1]s --paused=false`", r.args[0])
+		}
+		said, unexplained = true, 0
+		rest(r.ctx)
+	}
+}
+
 // ack goes on after an interrupt, since the messages have been printed.
 func ack(r *run, messages []answer[api.Message]) error {
 	var request api.AckRequest
@@ -111,21 +135,4 @@ func ack(r *run, messages []answer[api.Message]) error {
 		}
 	}
 	return err
-}
-
-// throughOutages repeats a call that is safe to repeat, until it works, is refused, or ctx ends.
-func throughOutages[T any](ctx context.Context, r *run, call func() (T, error)) (T, error) {
-	for failures := 0; ; failures++ {
-		value, err := call()
-		if refusal, refused := errors.AsType[*cometmq.APIError](err); err == nil || ctx.Err() != nil || refused && !refusal.Retriable {
-			return value, err
-		}
-		if failures == 0 {
-			r.note("warning: %v; trying again", err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(500 * time.Millisecond):
-		}
-	}
 }

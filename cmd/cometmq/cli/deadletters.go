@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,32 +25,11 @@ func deadLettersCommand() *cobra.Command {
 	)
 }
 
-// timeFlag is an optional time.
-type timeFlag struct{ at *time.Time }
-
-func (f *timeFlag) Type() string { return "time" }
-
-func (f *timeFlag) String() string {
-	if f.at == nil {
-		return ""
-	}
-	return f.at.Format(time.RFC3339Nano)
-}
-
-func (f *timeFlag) Set(text string) error {
-	at, err := time.Parse(time.RFC3339, timeOrAgo(text))
-	if err != nil {
-		return fmt.Errorf("give a time such as %s, or how long ago, as in 90m", time.Now().Format(time.RFC3339))
-	}
-	f.at = &at
-	return nil
-}
-
-func narrowingFlags(command *cobra.Command) (topic *string, from, to *timeFlag) {
-	from, to = new(timeFlag), new(timeFlag)
-	command.Flags().Var(from, "from", "only those that died since an RFC 3339 time, or that long ago")
-	command.Flags().Var(to, "to", "only those that died until then")
-	return command.Flags().String("topic", "", "only those of one topic"), from, to
+func narrowingFlags(command *cobra.Command) (topic *string, from, to *moment) {
+	flags := command.Flags()
+	return flags.String("topic", "", "only those of one topic"),
+		momentFlag(flags, "from", "only those that died since then"),
+		momentFlag(flags, "to", "only those that died until then")
 }
 
 func listDeadLettersCommand() *cobra.Command {
@@ -62,7 +39,7 @@ func listDeadLettersCommand() *cobra.Command {
 	return leaf(command, func(r *run) error {
 		letters, err := readList[api.DeadLetter](r, "messages", int(*most), func(cursor *string) (*http.Response, error) {
 			return r.client.ListDeadLetters(r.ctx, r.args[0], &api.ListDeadLettersParams{
-				Topic: given(r, "topic", topic), From: given(r, "from", new(from.String())), To: given(r, "to", new(to.String())),
+				Topic: given(r, "topic", topic), From: given(r, "from", &from.text), To: given(r, "to", &to.text),
 				Max: new(100), Cursor: cursor,
 			})
 		})

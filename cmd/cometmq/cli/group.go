@@ -7,20 +7,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
 	"github.com/cometmq/cometmq/openapi/sdk/go/api"
 )
 
-const groupHeading = "NAME,PAUSED,MAX RETRIES,BACK-OFF"
+const groupHeading = "NAME,PAUSED,MAX RETRIES,BACKOFF"
 
 func groupRow(g api.Group) row {
-	var backOff []string
+	var backoff []string
 	for _, ms := range g.RetryBackoffMs {
-		backOff = append(backOff, milliseconds(ms).String())
+		backoff = append(backoff, milliseconds(ms).String())
 	}
-	if len(backOff) == 0 {
-		backOff = []string{"default"}
+	if len(backoff) == 0 {
+		backoff = []string{"default"}
 	}
-	return row{g.Name, !g.ConsumeEnable, g.RetryMaxTimes, backOff}
+	return row{g.Name, !g.ConsumeEnable, g.RetryMaxTimes, backoff}
 }
 
 func milliseconds(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }
@@ -30,9 +31,7 @@ func groupCommand() *cobra.Command {
 		leaf(&cobra.Command{Use: "list [SEARCH]", Short: "List groups", Args: cobra.MaximumNArgs(1)}, listGroups),
 		leaf(&cobra.Command{Use: "get GROUP", Short: "Show a group", Args: cobra.ExactArgs(1)}, getGroup, groupNames),
 		putGroupCommand(), lagCommand(), resetCommand(),
-		deleteCommand("GROUP", "group", "with its offsets and dead letters", groupNames, func(r *run) (*http.Response, error) {
-			return r.client.DeleteGroup(r.ctx, r.args[0])
-		}),
+		deleteCommand("GROUP", "group", "with its offsets and dead letters", groupNames, (*cometmq.Client).GetGroup, (*cometmq.Client).DeleteGroup),
 	)
 }
 
@@ -57,20 +56,24 @@ func getGroup(r *run) error {
 func putGroupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "put GROUP", Aliases: []string{"create"}, Short: "Create a group, or change what the flags give",
-		Example: "  cometmq group put billing --max-retries 5 --back-off 1s,30s,5m\n  cometmq group put billing --paused=false",
+		Example: "  cometmq group put billing --max-retries 5 --backoff 1s,30s,5m\n  cometmq group put billing --paused=false",
 		Args:    cobra.ExactArgs(1),
 	}
 	paused := command.Flags().Bool("paused", false, "stop delivery to the group")
 	retries := command.Flags().Int("max-retries", 0, "retries before a message becomes a dead letter")
-	backOff := command.Flags().DurationSlice("back-off", nil, "the wait before each retry; the last one repeats")
+	backoff := command.Flags().StringSlice("backoff", nil, "the `waits` before each retry, as in 1s,30s,5m; the last repeats, and '' brings the default back")
 	return leaf(command, func(r *run) error {
-		backOffMs := []int64{}
-		for _, wait := range *backOff {
-			backOffMs = append(backOffMs, wait.Milliseconds())
+		backoffMs := []int64{}
+		for _, text := range *backoff {
+			var wait duration
+			if err := wait.Set(text); err != nil {
+				return badUsage("--backoff cannot hold %q: %v", text, err)
+			}
+			backoffMs = append(backoffMs, time.Duration(wait).Milliseconds())
 		}
 		group, err := read[api.Group](r.client.PutGroup(r.ctx, r.args[0], api.GroupChange{
 			ConsumeEnable: given(r, "paused", new(!*paused)), RetryMaxTimes: given(r, "max-retries", retries),
-			RetryBackoffMs: given(r, "back-off", &backOffMs),
+			RetryBackoffMs: given(r, "backoff", &backoffMs),
 		}))
 		if err != nil {
 			return err
@@ -114,16 +117,15 @@ func about(count int64, estimated bool) string {
 
 func resetCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "reset GROUP TOPIC --to WHERE", Short: "Move a group back or forward on a topic", Args: cobra.ExactArgs(2),
+		Use: "reset GROUP TOPIC --to TIME", Short: "Move a group back or forward on a topic", Args: cobra.ExactArgs(2),
 		Example: "  cometmq group reset billing orders --to 2h --dry-run\n  cometmq group reset billing orders --to latest",
 	}
-	to := command.Flags().String("to", "", "earliest, latest, an RFC 3339 time, or how long ago, as in 90m")
+	to := momentFlag(command.Flags(), "to", "where to move it", "earliest", "latest")
 	dryRun := command.Flags().Bool("dry-run", false, "only count what would be skipped and replayed")
 	_ = command.MarkFlagRequired("to")
 	return leaf(asksFirst(command), func(r *run) error {
-		where := timeOrAgo(*to)
 		reset := func(dryRun bool) (answer[api.ResetResult], error) {
-			return read[api.ResetResult](r.client.ResetOffsets(r.ctx, r.args[0], r.args[1], api.ResetRequest{To: where, DryRun: &dryRun}))
+			return read[api.ResetResult](r.client.ResetOffsets(r.ctx, r.args[0], r.args[1], api.ResetRequest{To: to.text, DryRun: &dryRun}))
 		}
 		result, err := reset(true)
 		if err != nil {
@@ -141,12 +143,4 @@ func resetCommand() *cobra.Command {
 		}
 		return r.say(result, "skipped %d messages and replayed %d", result.value.Skipped, result.value.Replayed)
 	}, groupNames, topicNames)
-}
-
-// timeOrAgo turns a duration into the time that long ago, and leaves all else for the server to judge.
-func timeOrAgo(text string) string {
-	if ago, err := time.ParseDuration(text); err == nil && ago != 0 {
-		return time.Now().Add(-ago.Abs()).UTC().Format(time.RFC3339Nano)
-	}
-	return text
 }

@@ -33,9 +33,9 @@ func tailCommand() *cobra.Command {
 		Example: "  cometmq tail orders --tag paid\n  cometmq tail orders --last 100 --follow=false --json",
 	}
 	tag, sql := filterFlags(command)
-	last := command.Flags().Uint("last", 10, "how many earlier messages to start with; a filter narrows these")
-	follow := command.Flags().Bool("follow", true, "go on printing what arrives")
-	count := command.Flags().UintP("count", "n", 0, "stop after this many new messages")
+	last := command.Flags().UintP("last", "n", 10, "how many earlier messages to start with; a filter narrows these")
+	follow := command.Flags().BoolP("follow", "f", true, "go on printing what arrives")
+	count := command.Flags().Uint("count", 0, "stop after this many new messages")
 	return leaf(command, func(r *run) error {
 		t := &tail{run: r, tag: given(r, "tag", tag), sql: given(r, "sql", sql), left: int(*count)}
 		if err := t.findQueues(); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
 	"github.com/cometmq/cometmq/openapi/sdk/go/api"
 )
 
@@ -19,9 +20,7 @@ func topicCommand() *cobra.Command {
 		leaf(&cobra.Command{Use: "list [SEARCH]", Short: "List topics", Args: cobra.MaximumNArgs(1)}, listTopics),
 		leaf(&cobra.Command{Use: "get TOPIC", Short: "Show a topic", Args: cobra.ExactArgs(1)}, getTopic, topicNames),
 		putTopicCommand(),
-		deleteCommand("TOPIC", "topic", "with all its messages", topicNames, func(r *run) (*http.Response, error) {
-			return r.client.DeleteTopic(r.ctx, r.args[0])
-		}),
+		deleteCommand("TOPIC", "topic", "with all its messages", topicNames, (*cometmq.Client).GetTopic, (*cometmq.Client).DeleteTopic),
 	)
 }
 

@@ -55,12 +55,13 @@ func TestCLISendsTailsAndConsumes(t *testing.T) {
 
 		all := "^" + regexp.QuoteMeta("{\"id\":9007199254740993}\nplain text\n1.10\nlast\né\n") + "$"
 		user.prints(all, "tail", "orders", "--follow=false")
-		user.prints("^last\né\n$", "tail", "orders", "--follow=false", "--last", "2")
+		user.prints("^last\né\n$", "tail", "orders", "--follow=false", "-n", "2")
 		user.prints(all, "consume", "billing", "orders", "--count", "5")
 		user.prints(`^$`, "consume", "billing", "orders", "--idle", "1ms")
 		user.prints(`orders +0 +0 +0 +0 `, "group", "lag", "billing")
 
-		user.prints("would skip 0 messages and replay 5", "group", "reset", "billing", "orders", "--to", "1h", "--dry-run")
+		user.prints("would skip 0 messages and replay 5", "group", "reset", "billing", "orders", "--to", "7d", "--dry-run")
+		user.exits(2, "7 has no unit", "group", "reset", "billing", "orders", "--to", "7", "--yes")
 		user.exits(2, "replay 5; add --yes", "group", "reset", "billing", "orders", "--to", "earliest")
 		user.prints(`"replayed":5`, "group", "reset", "billing", "orders", "--to", "earliest", "--yes", "--json")
 		user.prints(`^\{.*"body":\{"id":9007199254740993\}.*\}\n$`, "consume", "billing", "orders", "-n", "1", "--json")
@@ -99,7 +100,8 @@ func TestCLIAdministers(t *testing.T) {
 		user.prints(`orders +2 +2 +6 +yes`, "topic", "put", "orders", "--order")
 		user.prints(`^\{"topics":\[\{"name":"orders"`, "topic", "list", "--json")
 		user.prints(`^orders\n`, "__complete", "topic", "get", "or")
-		user.prints(`billing +no +3 +1s,1m0s`, "group", "put", "billing", "--max-retries", "3", "--back-off", "1s,1m")
+		user.prints(`billing +no +3 +1s,1m0s`, "group", "put", "billing", "--max-retries", "3", "--backoff", "1s,1m")
+		user.prints(`billing +no +3 +default`, "group", "put", "billing", "--backoff", "")
 		user.prints(`billing +no +3`, "group", "list")
 		user.prints(`broker-a +1 +master +yes`, "cluster")
 
@@ -115,10 +117,12 @@ func TestCLIAdministers(t *testing.T) {
 		user.exits(2, "ids or --all", "dead-letters", "discard", "billing")
 		user.prints("discarded 1", "dead-letters", "discard", "billing", "--all", "--yes")
 
-		user.typing("a-long-secret\r\n").prints(`shop +no +orders\*=PUB `, "account", "put", "shop", "--secret", "-", "--topics", "orders*=pub")
+		user.typing("a-long-secret\r\n").prints(`shop +no +orders\*=PUB `, "account", "put", "shop", "--secret", "-", "--topic-perms", "orders*=pub")
 		user.prints(`\S`, "send", "orders", "1", "--credentials", "shop:a-long-secret")
 		user.exits(1, "NO_PERMISSION", "consume", "billing", "orders", "--credentials", "shop:a-long-secret")
+		user.prints(`shop +no +else SUB +-`, "account", "put", "shop", "--topic-perms", "", "--default-topic-perm", "sub")
 		user.prints(`shop`, "account", "list")
+		user.prints("there was no account shpo", "account", "delete", "shpo", "--yes")
 		user.prints("deleted account shop", "account", "delete", "shop", "--yes")
 
 		archive := filepath.Join(t.TempDir(), "a.backup")
@@ -141,5 +145,42 @@ func TestCLINamesTheCauseOfAFailure(t *testing.T) {
 	user.exits(1, "start a server", "send", "orders", "1", "--url", harness.Address(t))
 	user.exits(2, "NAME=VALUE", "send", "orders", "1", "--property", "a")
 	user.exits(2, "unknown command", "topic", "lsit")
+	user.exits(2, "Usage: cometmq consume GROUP TOPIC", "consume", "orders")
+	user.exits(2, "argument is empty", "topic", "get", "")
+	user.exits(2, "with the unit", "send", "orders", "1", "--delay", "5")
+	user.exits(2, "needs --cert-file", "cluster", "--key-file", "key.pem")
+	user.exits(2, "not a regular file", "backup", t.TempDir())
 	user.prints("compdef", "completion", "zsh")
+}
+
+func TestCLIDoesNotPassBrokenJSONOffAsText(t *testing.T) {
+	t.Parallel()
+	user := cliOf(t, harness.Serve(t))
+	for input, cause := range map[string]string{
+		"{\n  \"id\": 1\n}\n":   "--file",
+		`{"id":1,}`:             "invalid character",
+		`[{'id':1}]`:            "invalid character",
+		"{\"name\":\"Zo\xeb\"}": "not UTF-8",
+	} {
+		user.typing(input).exits(1, "line 1: .*looks like JSON.*"+cause, "send", "orders")
+	}
+	user.exits(1, "looks like JSON", "send", "orders", `{"id":1`)
+	user.prints(`\S`, "send", "orders", `{"id":1`, "--as", "text", "--sharding-key", "k")
+	user.typing("[INFO] up\n{main} up\n").prints("", "send", "orders", "--sharding-key", "k")
+	user.prints("^"+regexp.QuoteMeta("{\"id\":1\n[INFO] up\n{main} up\n")+"$", "tail", "orders", "--follow=false")
+}
+
+func TestCLIConsumeWaitsWhileItsGroupIsPaused(t *testing.T) {
+	harness.Each(t, func(t *testing.T, site *harness.Site) {
+		site.Post("/v1/topics/orders/messages", `{"body":"held"}`).OK()
+		site.Put("/v1/groups/billing", `{"consumeEnable":false}`).OK()
+		consumer := harness.NewProcess(t, "consume")
+		consumer.Args = []string{"consume", "billing", "orders", "--url", site.URL, "--count", "1"}
+		consumer.Launch()
+		harness.Until(t, "it says so", func() bool { return strings.Contains(consumer.Log(), "is paused") })
+		site.Put("/v1/groups/billing", `{"consumeEnable":true}`).OK()
+		if code, log := consumer.Wait(), consumer.Log(); code != 0 || strings.Count(log, "is paused") != 1 || !strings.HasSuffix(log, "\nheld\n") {
+			t.Fatalf("exit %d after %q", code, log)
+		}
+	})
 }

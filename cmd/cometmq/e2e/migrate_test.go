@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -23,7 +24,7 @@ func TestMigrateImportsRocketMQStores(t *testing.T) {
 		const totals = "2 topics, 2 groups, 2 subscriptions, 2 accounts"
 		url, admin := "--url="+site.URL, "--credentials=root:root-secret"
 		migrateSample(t, "v4", 0, "Would import "+totals, url, admin, "--dry-run")
-		migrateSample(t, "v4", 0, `"dryRun": true`, url, "--dry-run", "--json")
+		migrateSample(t, "v4", 0, `"dryRun":true`, url, "--dry-run", "--json")
 		migrateSample(t, "v4", 1, "--credentials", url)
 		migrateSample(t, "v4/absent", 1, "absent", url, admin)
 		site.Get("/v1/topics").OK().Has("topics", "[]")
@@ -43,4 +44,17 @@ func TestMigrateImportsRocketMQStores(t *testing.T) {
 		site.Post("/v1/topics/orders/messages", `{"body":1,"queueId":15,"properties":{"amount":101,"city":"Zürich"}}`).OK()
 		migrateSample(t, "v4", 1, "would strand", url, admin)
 	}, "adminAccount=root:root-secret")
+}
+
+func TestMigrateMayReplaceTheAccountThatImports(t *testing.T) {
+	t.Parallel()
+	site := harness.Serve(t, "adminAccount=root:root-secret")
+	site.Put("/v1/acl/accounts/mover", `{"secret":"before-the-move","admin":true}`).OK()
+	acl := "accounts:\n- {accessKey: mover, secretKey: after-the-move, admin: true}\n"
+	for i := range 100 {
+		acl += fmt.Sprintf("- {accessKey: app-%d, secretKey: a-long-secret}\n", i)
+	}
+	dir := filepath.Dir(opsWriteFile(t, filepath.Join(t.TempDir(), "plain_acl.yml"), acl))
+	cliOf(t, site).prints("Imported .* 101 accounts", "migrate", "rocketmq", dir, "--credentials", "mover:before-the-move")
+	site.As("mover:after-the-move").Get("/v1/acl/accounts/app-99").OK()
 }

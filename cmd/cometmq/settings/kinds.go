@@ -192,6 +192,12 @@ func parseDuration(text string, bare time.Duration) (time.Duration, bool) {
 	return span, err == nil && span%time.Millisecond == 0
 }
 
+// ParseDuration reads a duration of zero or more with its unit, as a setting may be written.
+func ParseDuration(text string) (time.Duration, bool) {
+	span, ok := parseDuration(text, time.Millisecond)
+	return span, ok && (span == 0 || span > 0 && strings.TrimLeft(text, "0123456789") != "")
+}
+
 func spellDuration(span time.Duration) string { return formatScaled(int64(span), timeUnits) }
 
 // parseScaled reads digits and an optional unit.

@@ -1,7 +1,6 @@
-package bench
+package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -9,10 +8,12 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/cometmq/cometmq/cmd/cometmq/bench"
 )
 
-// Report is what `cometmq bench --json` prints.
-type Report struct {
+// benchReport is what `cometmq bench --json` prints.
+type benchReport struct {
 	Mode              string  `json:"mode"`
 	Messages          int64   `json:"messages"`
 	ElapsedMs         float64 `json:"elapsedMs"`
@@ -29,9 +30,6 @@ type Report struct {
 	} `json:"latencyMs"`
 }
 
-// Milliseconds gives a duration to the microsecond.
-func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
 func showProgress(w io.Writer, verb string) func(time.Duration, int64) {
 	printer := message.NewPrinter(language.English)
 	var before int64
@@ -41,15 +39,15 @@ func showProgress(w io.Writer, verb string) func(time.Duration, int64) {
 	}
 }
 
-func (o *options) report(w io.Writer, result Result) error {
-	r := Report{
-		Mode: o.mode, Messages: result.Messages, ElapsedMs: Milliseconds(result.Elapsed), Refused: result.Refused,
+func (o *benchRun) report(to *run, result bench.Result) error {
+	r := benchReport{
+		Mode: o.mode, Messages: result.Messages, ElapsedMs: bench.Milliseconds(result.Elapsed), Refused: result.Refused,
 		MessagesPerSecond: math.Round(result.PerSecond()), BytesPerSecond: math.Round(result.PerSecond() * float64(o.work.Size)),
 	}
-	at, l := func(p float64) float64 { return Milliseconds(result.Latency.Percentile(p)) }, &r.LatencyMs
+	at, l := func(p float64) float64 { return bench.Milliseconds(result.Latency.Percentile(p)) }, &r.LatencyMs
 	l.P50, l.P90, l.P99, l.P999, l.Max = at(50), at(90), at(99), at(99.9), at(100)
-	if o.json {
-		return json.NewEncoder(w).Encode(r)
+	if to.asJSON {
+		return to.printJSON(r)
 	}
 	text := message.NewPrinter(language.English).Sprintf(
 		"%s: %d messages of %d bytes in %.1f s, %d per request on %d connections\nrate     %.0f messages/s, %.1f MiB/s\nlatency  p50 %.2f ms, p90 %.2f, p99 %.2f, p99.9 %.2f, max %.2f\n",
@@ -58,6 +56,6 @@ func (o *options) report(w io.Writer, result Result) error {
 	if r.Refused > 0 {
 		text += fmt.Sprintf("refused  %d requests got 429 or 503 and were made again\n", r.Refused)
 	}
-	_, err := io.WriteString(w, text)
+	_, err := io.WriteString(to.out, text)
 	return err
 }

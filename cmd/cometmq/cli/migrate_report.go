@@ -1,10 +1,9 @@
-package migrate
+package cli
 
 import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -12,7 +11,7 @@ import (
 	"github.com/cometmq/cometmq/openapi/wire"
 )
 
-type report struct {
+type importReport struct {
 	DryRun   bool              `json:"dryRun"`
 	Files    []string          `json:"files"`
 	Imported []imported        `json:"imported"`
@@ -28,8 +27,8 @@ type imported struct {
 	Settings any `json:"settings"`
 }
 
-func newReport(plan *rocketmq.Plan, stages [][]*put, dryRun bool) report {
-	r := report{
+func newImportReport(plan *rocketmq.Plan, stages [][]*put, dryRun bool) importReport {
+	r := importReport{
 		DryRun: dryRun, Files: plan.Files, Imported: []imported{}, Refused: []rocketmq.Remark{},
 		Notes: append([]rocketmq.Remark{}, plan.Notes...), Skipped: append([]rocketmq.Remark{}, plan.Skipped...),
 	}
@@ -52,7 +51,7 @@ func withoutSecret(body any) any {
 	return body
 }
 
-func (r report) print(out io.Writer) error {
+func (r importReport) print(out io.Writer) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Read %s\n", printable(strings.Join(r.Files, ", ")))
 	verb := "Imported"
@@ -92,12 +91,4 @@ func (r report) print(out io.Writer) error {
 		return err
 	}
 	return table.Flush()
-}
-
-// printable keeps a file's text from breaking the table or steering the terminal.
-func printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
 }
