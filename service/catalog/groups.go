@@ -36,24 +36,6 @@ func (s *Service) EnsureGroup(ctx context.Context, name string) (*Group, error) 
 	return v.FindGroup(name)
 }
 
-// EnsureSource records that a group pulls an existing topic, and returns both. It creates the
-// group if that is allowed. Call it before committing an offset or sending a message back.
-func (s *Service) EnsureSource(ctx context.Context, group, topic string) (*Group, *Topic, error) {
-	v := s.View()
-	if !v.Consumes(group, topic) {
-		var err error
-		if v, err = s.firstUse(ctx, request{Action: ensureSource, Group: group, Topic: topic}); err != nil {
-			return nil, nil, err
-		}
-	}
-	g, err := v.FindGroup(group)
-	if err != nil {
-		return nil, nil, err
-	}
-	t, err := v.FindTopic(topic)
-	return g, t, err
-}
-
 // FindGroup is Group with the error for a missing group or a bad name.
 func (v *View) FindGroup(name string) (*Group, error) {
 	if g := v.Group(name); g != nil {
@@ -134,45 +116,13 @@ func (d decision) deleteGroup() error {
 	if g == nil {
 		return nil
 	}
-	for _, s := range slices.Collect(under(d.sources, pair{first: g.Name})) {
-		d.unsubscribe(g.Name, s.Topic)
-		d.do(step{Drop: true, Source: s})
+	for _, topic := range slices.Collect(d.Sources(g.Name)) {
+		d.unsubscribe(g.Name, topic)
 	}
 	for _, name := range systemTopicsOf(g.Name) {
 		d.dropTopic(d.Topic(name))
 	}
 	d.do(step{Drop: true, Group: g})
+	d.forgetSources(g.Name)
 	return nil
-}
-
-func (d decision) ensureSource() error {
-	g, err := d.ensureGroup()
-	if err != nil {
-		return err
-	}
-	t := d.Topic(d.req.Topic)
-	if t == nil {
-		return NoTopic(d.req.Topic)
-	}
-	if !d.Consumes(g.Name, t.Name) {
-		d.addSource(source{g.Name, t.Name, true}, t)
-	}
-	return nil
-}
-
-func (d decision) addSource(s source, t *Topic) {
-	d.do(step{Source: &s})
-	d.spreadSystemTopics(s.Group, t.Brokers)
-}
-
-// spreadSystemTopics lists a group's system topics on more brokers, since each broker keeps the
-// retries and dead letters of its own queues.
-func (d decision) spreadSystemTopics(group string, brokers []string) {
-	for _, name := range systemTopicsOf(group) {
-		t := *d.Topic(name)
-		if wider := union(t.Brokers, brokers); len(wider) > len(t.Brokers) {
-			t.Brokers = wider
-			d.do(step{Topic: &t})
-		}
-	}
 }

@@ -118,15 +118,6 @@ func (s Subscription) withFilter() *Subscription {
 	return &s
 }
 
-// source records that a group has consumed a topic. It lasts as long as the group does, since the
-// group's system topics may still hold that topic's messages.
-type source struct {
-	Group string `json:"group"`
-	Topic string `json:"topic"`
-	// Pulls is set while the group consumes the topic without a subscription.
-	Pulls bool `json:"pulls,omitempty"`
-}
-
 // Entry is a JSON document that the catalog distributes without reading it, such as an account.
 type Entry struct {
 	Kind string          `json:"kind"`

@@ -27,7 +27,29 @@ func TestAGroupsSystemTopicsComeAndGoWithIt(t *testing.T) {
 	noError(t, n.DeleteGroup(t.Context(), "billing"))
 	equal(t, "the dropped queues", fmt.Sprint(n.dropped), fmt.Sprintf("[%d %d]", g.RetryTopicID, g.DeadLetterTopicID))
 	equal(t, "the subscriptions left", len(slices.Collect(n.View().Subscriptions())), 0)
-	equal(t, "the sources left", len(slices.Collect(n.View().Sources("billing"))), 0)
+}
+
+func TestADeletedGroupsSourcesLastWhileAnotherMayHoldItsFailures(t *testing.T) {
+	n := newNode(Options{Brokers: twoBrokers})
+	sources := func() (all []string) {
+		for s := range n.View().sources.all() {
+			all = append(all, s.Group+"<"+s.Topic)
+		}
+		return all
+	}
+	must(n.topic("payroll", `{"brokers":["broker-a"]}`))
+	for _, pair := range [][2]string{{"alone", "payroll"}, {"first", "payroll"}, {"second", "%DLQ%first"}, {"first", "%RETRY%second"}, {"third", "%DLQ%second"}} {
+		must(n.subscribe(pair[0], pair[1], `{}`))
+	}
+	for _, group := range []string{"alone", "first", "second"} {
+		noError(t, n.DeleteGroup(t.Context(), group))
+	}
+	n = n.restarted(t, Options{Brokers: twoBrokers})
+	must(n.topic("payroll", `{"brokers":[]}`))
+	equal(t, "the sources", fmt.Sprint(sources()), "[first<%RETRY%second first<payroll second<%DLQ%first third<%DLQ%second]")
+	equal(t, "the topic's groups", len(must(n.View().ListGroupsOfTopic("payroll", Query{PageRequest: wire.PageRequest{Max: 10}})).Groups), 0)
+	noError(t, n.DeleteGroup(t.Context(), "third"))
+	equal(t, "the sources left", len(sources()), 0)
 }
 
 func TestAGroupRemembersTheTopicsItConsumed(t *testing.T) {

@@ -163,6 +163,21 @@ func TestAnAccountLearnsNothingOfOtherTopics(t *testing.T) {
 	}, accessAdmin)
 }
 
+func TestDeletingAGroupOpensNoDeadLetterThatCameFromIt(t *testing.T) {
+	harness.Each(t, func(t *testing.T, site *harness.Site) {
+		spy := accessAccount(t, site, "spy", `,"topicPerms":{"*":"SUB","payroll":"DENY"},"defaultGroupPerm":"SUB"`)
+		site.Post("/v1/topics/payroll/messages", `{"body":"salary"}`).OK()
+		for _, subscription := range []string{"/v1/groups/first/topics/payroll", "/v1/groups/second/topics/%25DLQ%25first"} {
+			receipt := site.Post(subscription+"/receive?waitMs=60000&leaseMs=3600000", nil).OK().Text("messages.0.receipt")
+			site.Post(subscription+"/nack", `{"receipts":["`+receipt+`"],"dead":true}`).OK()
+		}
+		site.Delete("/v1/groups/first").Want(204)
+		spy.Get("/v1/topics/%25DLQ%25second/messages").Problem(403, "NO_PERMISSION")
+		spy.Get("/v1/groups/second/dead-letters").OK().Has("messages", "[]")
+		site.Get("/v1/groups/second/dead-letters").OK().Has("messages.0.body", "salary")
+	}, accessAdmin)
+}
+
 func TestAnAccountWorksWithinItsPermissionsAndCreatesNothingBeyond(t *testing.T) {
 	harness.Each(t, func(t *testing.T, site *harness.Site) {
 		app := accessAccount(t, site, "app", `,"topicPerms":{"orders*":"PUB|SUB","orders-private":"DENY","events":"PUB"},"groupPerms":{"billing":"SUB"}`)
