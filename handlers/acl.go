@@ -51,11 +51,8 @@ func (h *ACL) routes() []frame.Route {
 // @Success	200	{object}	wire.AccountList
 // @Router	/v1/acl/accounts [get]
 func (h *ACL) listAccounts(c *frame.Call) error {
-	page := c.Query.Page()
-	if err := c.Query.Err(); err != nil {
-		return err
-	}
-	return c.Result(h.Guard.Accounts(page))
+	accounts, page, err := pageByName(c, h.Guard.Accounts(), func(a wire.Account) string { return a.Key })
+	return c.Result(wire.AccountList{Accounts: accounts, Page: page}, err)
 }
 
 // @ID		getAccount

@@ -80,25 +80,17 @@ func (h *Clients) heartbeat(c *frame.Call) error {
 		groups = h.Service.Memberships(c.Caller, c.Param("clientId"))
 	}
 	for _, m := range groups {
-		if !c.MayConsume(m.Name) {
-			return wire.CodeNoPermission.Errorf("account %q needs SUB on group %.127q", c.Account(), m.Name)
+		if err := c.Require(frame.NeedGroup, "", m.Name); err != nil {
+			return err
 		}
 		for _, wanted := range m.Subscriptions {
-			if err := needRead(c, wanted.Topic); err != nil {
+			if err := c.Require(frame.NeedRead, wanted.Topic, ""); err != nil {
 				return err
 			}
 		}
 	}
 	c.Park()
 	return c.Result(h.Service.Heartbeat(c.Context(), c.Caller, c.Param("clientId"), beat))
-}
-
-// needRead checks a topic that a request names outside its path.
-func needRead(c *frame.Call, topic string) error {
-	if c.MayRead(topic) {
-		return nil
-	}
-	return wire.CodeNoPermission.Errorf("account %q needs SUB on topic %.140q", c.Account(), topic)
 }
 
 // @ID			unregisterClient

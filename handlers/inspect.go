@@ -36,7 +36,7 @@ func (h *Inspect) routes() []frame.Route {
 		},
 		{
 			Method: http.MethodGet, Path: queue + "/entries", Code: 321, Query: []string{"broker", "offset", "max"},
-			Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.entries,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.entries,
 		},
 		{
 			Method: http.MethodGet, Path: "/v1/groups/{group}/topics/{topic}/time-span", Code: 303,
@@ -44,11 +44,11 @@ func (h *Inspect) routes() []frame.Route {
 		},
 		{
 			Method: http.MethodGet, Path: "/v1/topics/{topic}/correction-offsets", Code: 308, Query: []string{"compareGroup", "excludeGroup"},
-			Lane: frame.LaneAdmin, Place: place.All(place.Fold(addCorrectionOffsets)), Handle: h.correctionOffsets,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.All(place.Fold(addCorrectionOffsets)), Handle: h.correctionOffsets,
 		},
 		{
 			Method: http.MethodPost, Path: "/v1/groups/{group}/clone-offsets", Code: 314,
-			Lane: frame.LaneAdmin, Place: place.All(place.Fold(addClonedOffsets)), Handle: h.cloneOffsets,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.All(place.Fold(addClonedOffsets)), Handle: h.cloneOffsets,
 		},
 		{
 			Method: http.MethodGet, Path: LiveTopicsPath + "{group}", Code: 9530,
@@ -56,11 +56,11 @@ func (h *Inspect) routes() []frame.Route {
 		},
 		{
 			Method: http.MethodGet, Path: "/v1/brokers/{broker}/offsets", Code: 43, Query: []string{"max", "cursor"},
-			Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.offsets,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.offsets,
 		},
 		{
 			Method: http.MethodGet, Path: "/v1/brokers/{broker}/lag", Code: 317, Query: []string{"max", "cursor"},
-			Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.groupLags,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.groupLags,
 		},
 	}
 }
@@ -113,7 +113,7 @@ func (h *Inspect) entries(c *frame.Call) error {
 	if err != nil {
 		return err
 	}
-	from, most := c.Query.Int64("offset", 0, 0, math.MaxInt64), c.Query.Max(32)
+	from, most := c.Query.Int64("offset", 0, 0, math.MaxInt64), c.Query.Max(frame.DefaultPageSize)
 	if err := c.Query.Err(); err != nil {
 		return err
 	}

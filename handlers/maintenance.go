@@ -24,10 +24,16 @@ func (h *Maintenance) routes() []frame.Route {
 	return []frame.Route{
 		{
 			Method: http.MethodGet, Path: broker + "/status", Code: 28, Query: []string{"brokerId"},
-			Lane: frame.LaneAdmin, Place: place.Named().On(place.OnlyNamed), Handle: h.status,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named().On(place.OnlyNamed), Handle: h.status,
 		},
-		{Method: http.MethodPost, Path: broker + "/clean-expired-queues", Code: 306, Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.cleanExpired},
-		{Method: http.MethodPost, Path: broker + "/clean-unused-topics", Code: 316, Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.cleanUnused},
+		{
+			Method: http.MethodPost, Path: broker + "/clean-expired-queues", Code: 306,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.cleanExpired,
+		},
+		{
+			Method: http.MethodPost, Path: broker + "/clean-unused-topics", Code: 316,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.cleanUnused,
+		},
 	}
 }
 
@@ -58,7 +64,7 @@ func (h *Maintenance) status(c *frame.Call) error {
 // @Success		200	{object}	wire.CleanResult
 // @Router		/v1/brokers/{broker}/clean-expired-queues [post]
 func (h *Maintenance) cleanExpired(c *frame.Call) error {
-	if err := c.Decode(&struct{}{}); err != nil {
+	if err := c.RefuseFields(); err != nil {
 		return err
 	}
 	c.Park()
@@ -72,7 +78,7 @@ func (h *Maintenance) cleanExpired(c *frame.Call) error {
 // @Success		200	{object}	wire.CleanResult
 // @Router		/v1/brokers/{broker}/clean-unused-topics [post]
 func (h *Maintenance) cleanUnused(c *frame.Call) error {
-	if err := c.Decode(&struct{}{}); err != nil {
+	if err := c.RefuseFields(); err != nil {
 		return err
 	}
 	c.Park()

@@ -44,7 +44,7 @@ func (h *Membership) routes() []frame.Route {
 // @Success		200	{object}	wire.DrainedBroker
 // @Router		/v1/brokers/{broker}/drain [put]
 func (h *Membership) drain(c *frame.Call) error {
-	if err := c.Decode(&struct{}{}); err != nil {
+	if err := c.RefuseFields(); err != nil {
 		return err
 	}
 	c.Park()

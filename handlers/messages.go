@@ -36,29 +36,6 @@ func (h *Messages) routes() []frame.Route {
 	}
 }
 
-func messageFormat(c *frame.Call) message.Format {
-	if c.Query.OneOf("bodyEncoding", "base64") != "" {
-		return message.Base64
-	}
-	return 0
-}
-
-// messagePage reads max, cursor and bodyEncoding.
-func messagePage(c *frame.Call, maxBytes int64) (page *message.Page, cursor string) {
-	asked := c.Query.Page()
-	return &message.Page{Max: asked.Max, MaxBytes: int(maxBytes), Format: messageFormat(c)}, asked.Cursor
-}
-
-// answerEncoded answers with the JSON that a service returned: answerEncoded(c)(service.Do()).
-func answerEncoded(c *frame.Call) func([]byte, error) error {
-	return func(encoded []byte, err error) error {
-		if err != nil {
-			return err
-		}
-		return c.ReplyJSON(append(encoded, '\n'))
-	}
-}
-
 // @ID			getMessage
 // @Summary		Get a message by its id
 // @Description	Also one that is delayed, cancelled or in a transaction. Nothing is consumed.

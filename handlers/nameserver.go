@@ -3,7 +3,6 @@ package handlers
 import (
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/cometmq/cometmq/handlers/frame"
 	"github.com/cometmq/cometmq/handlers/place"
@@ -93,23 +92,6 @@ func (h *NameServer) topics(c *frame.Call) error {
 	h.refresh(c)
 	topics, page, err := pageByName(c, h.Table.Topics(), func(topic string) string { return topic })
 	return c.Result(wire.RoutedTopicList{Topics: topics, Page: page}, err)
-}
-
-// pageByName cuts the requested page from a list that is sorted by name.
-func pageByName[T any](c *frame.Call, sorted []T, name func(T) string) ([]T, wire.Page, error) {
-	request := c.Query.Page()
-	if err := c.Query.Err(); err != nil {
-		return nil, wire.Page{}, err
-	}
-	after, err := wire.DecodeCursor(request.Cursor)
-	if err != nil {
-		return nil, wire.Page{}, err
-	}
-	sorted = slices.DeleteFunc(sorted, func(item T) bool { return name(item) <= after })
-	if len(sorted) <= request.Max {
-		return sorted, wire.Page{}, nil
-	}
-	return sorted[:request.Max], wire.Page{NextCursor: wire.EncodeCursor(name(sorted[request.Max-1]))}, nil
 }
 
 // @ID			deleteTopicRoute

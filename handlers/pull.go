@@ -28,11 +28,11 @@ func (h *Pulls) routes() []frame.Route {
 		},
 		{
 			Method: http.MethodGet, Path: queue + "/offsets/min", Code: 31, Query: broker,
-			Lane: frame.LaneQuery, Need: frame.NeedTopic, Place: place.Named(), Handle: h.minOffset,
+			Lane: frame.LaneQuery, Need: frame.NeedRead, Place: place.Named(), Handle: h.minOffset,
 		},
 		{
 			Method: http.MethodGet, Path: queue + "/offsets/max", Code: 30, Query: broker,
-			Lane: frame.LaneQuery, Need: frame.NeedTopic, Place: place.Named(), Handle: h.maxOffset,
+			Lane: frame.LaneQuery, Need: frame.NeedRead, Place: place.Named(), Handle: h.maxOffset,
 		},
 		{
 			Method: http.MethodGet, Path: queue + "/offsets/search", Code: 29, Query: []string{"broker", "time"},
@@ -65,7 +65,7 @@ func (h *Pulls) routes() []frame.Route {
 // @Router		/v1/topics/{topic}/queues/{queueId}/messages [get]
 func (h *Pulls) pull(c *frame.Call) (err error) {
 	req := &pull.Request{
-		Topic: c.Topic, Offset: c.Query.Int64("offset", -1, 0, math.MaxInt64), Max: c.Query.Max(32), WaitMs: c.Query.WaitMs(),
+		Topic: c.Topic, Offset: c.Query.Int64("offset", -1, 0, math.MaxInt64), Max: c.Query.Max(frame.DefaultPageSize), WaitMs: c.Query.WaitMs(),
 		Tag: c.Query.String("tag"), SQL: c.Query.String("sql"), Group: c.Query.String("group"), Format: messageFormat(c),
 	}
 	c.Query.Int64("brokerId", 0, 0, math.MaxInt64)
@@ -75,8 +75,10 @@ func (h *Pulls) pull(c *frame.Call) (err error) {
 	if req.QueueID, err = c.IntParam("queueId"); err != nil {
 		return err
 	}
-	if req.Group != "" && !c.MayConsume(req.Group) {
-		return wire.CodeNoPermission.Errorf("account %q lacks SUB on group %.127q", c.Account(), req.Group)
+	if req.Group != "" {
+		if err := c.Require(frame.NeedGroup, "", req.Group); err != nil {
+			return err
+		}
 	}
 	// A pull that may be parked takes no pooled buffer, which could be large.
 	ctx, reply := c.Context(), new([]byte)

@@ -28,13 +28,28 @@ func (h *Settings) routes() []frame.Route {
 	return []frame.Route{
 		{
 			Method: http.MethodGet, Path: broker, Code: 26, Query: []string{"brokerId"},
-			Lane: frame.LaneAdmin, Place: place.Named().On(place.OnlyNamed), Handle: h.getBroker,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named().On(place.OnlyNamed), Handle: h.getBroker,
 		},
-		{Method: http.MethodPut, Path: broker, Code: 25, Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.putBroker},
-		{Method: http.MethodDelete, Path: broker + "/{key}", Code: 9500, Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.resetBroker},
-		{Method: http.MethodGet, Path: nameServer, Code: 319, Lane: frame.LaneAdmin, Place: place.NameServer(), Handle: h.getNameServer},
-		{Method: http.MethodPut, Path: nameServer, Code: 318, Lane: frame.LaneAdmin, Place: place.NameServer(), Handle: h.putNameServer},
-		{Method: http.MethodDelete, Path: nameServer + "/{key}", Code: 9501, Lane: frame.LaneAdmin, Place: place.NameServer(), Handle: h.resetNameServer},
+		{
+			Method: http.MethodPut, Path: broker, Code: 25,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.putBroker,
+		},
+		{
+			Method: http.MethodDelete, Path: broker + "/{key}", Code: 9500,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.resetBroker,
+		},
+		{
+			Method: http.MethodGet, Path: nameServer, Code: 319,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.NameServer(), Handle: h.getNameServer,
+		},
+		{
+			Method: http.MethodPut, Path: nameServer, Code: 318,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.NameServer(), Handle: h.putNameServer,
+		},
+		{
+			Method: http.MethodDelete, Path: nameServer + "/{key}", Code: 9501,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.NameServer(), Handle: h.resetNameServer,
+		},
 	}
 }
 

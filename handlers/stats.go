@@ -31,7 +31,7 @@ func (h *Stats) routes() []frame.Route {
 	return []frame.Route{
 		{
 			Method: http.MethodGet, Path: "/v1/brokers/{broker}/stats", Code: 315, Query: []string{"topic", "group"},
-			Lane: frame.LaneAdmin, Place: place.Named(), Handle: h.sums,
+			Lane: frame.LaneAdmin, Need: frame.NeedAdmin, Place: place.Named(), Handle: h.sums,
 		},
 		history("/v1/stats/history", 9510, frame.NeedAdmin, h.history),
 		history("/v1/topics/{topic}/history", 9511, frame.NeedRead, h.topicHistory),

@@ -9,28 +9,29 @@ import (
 	"github.com/cometmq/cometmq/service/catalog"
 )
 
+const subscriptionPath = "/v1/groups/{group}/topics/{topic}"
+
 // Subscriptions serves the ties between groups and topics.
 type Subscriptions struct {
 	Catalog *catalog.Service
 }
 
 func (h *Subscriptions) routes() []frame.Route {
-	const path = "/v1/groups/{group}/topics/{topic}"
 	return []frame.Route{
 		{
 			Method: http.MethodGet, Path: "/v1/groups/{group}/topics", Code: 9020, Query: catalogListQuery,
 			Lane: frame.LaneConsumer, Need: frame.NeedGroup, Place: place.AnyBroker(), Handle: h.list,
 		},
 		{
-			Method: http.MethodPut, Path: path, Code: 9021, Audited: true,
+			Method: http.MethodPut, Path: subscriptionPath, Code: 9021, Audited: true,
 			Lane: frame.LaneConsumer, Need: frame.NeedConsume, Place: place.Catalog(), Handle: h.put,
 		},
 		{
-			Method: http.MethodGet, Path: path, Code: 9022,
+			Method: http.MethodGet, Path: subscriptionPath, Code: 9022,
 			Lane: frame.LaneConsumer, Need: frame.NeedConsume, Place: place.AnyBroker(), Handle: h.get,
 		},
 		{
-			Method: http.MethodDelete, Path: path, Code: 9023, Audited: true,
+			Method: http.MethodDelete, Path: subscriptionPath, Code: 9023, Audited: true,
 			Lane: frame.LaneConsumer, Need: frame.NeedConsume, Place: place.Catalog(), Handle: h.delete,
 		},
 	}

@@ -15,13 +15,6 @@ type Topics struct {
 	Catalog *catalog.Service
 }
 
-var catalogListQuery = []string{"search", "max", "cursor"}
-
-func catalogQuery(c *frame.Call, visible func(name string) bool) (catalog.Query, error) {
-	q := catalog.Query{PageRequest: c.Query.Page(), Search: c.Query.String("search"), Visible: visible}
-	return q, c.Query.Err()
-}
-
 func (h *Topics) routes() []frame.Route {
 	return []frame.Route{
 		{
@@ -46,7 +39,7 @@ func (h *Topics) routes() []frame.Route {
 		},
 		{
 			Method: http.MethodGet, Path: "/v1/topics/{topic}/groups", Code: 300, Query: catalogListQuery,
-			Lane: frame.LaneAdmin, Need: frame.NeedTopic, Place: place.AnyBroker(), Handle: h.groups,
+			Lane: frame.LaneAdmin, Need: frame.NeedRead, Place: place.AnyBroker(), Handle: h.groups,
 		},
 		{
 			Method: http.MethodDelete, Path: "/v1/brokers/{broker}/topics", Code: 9001, Query: []string{"force"},
@@ -57,7 +50,7 @@ func (h *Topics) routes() []frame.Route {
 
 // @ID			listTopics
 // @Summary		List topics
-// @Description	By name, without the system topics. An account sees those that it may send to or read.
+// @Description	By name, without the system topics. An account sees those that it may read.
 // @Tags		Topics
 // @Param		search	query		string	false	"Keep the names that contain this, in any letter case"
 // @Success		200		{object}	wire.TopicList
@@ -74,7 +67,7 @@ func (h *Topics) list(c *frame.Call) error { return h.listOfKind(c, false) }
 func (h *Topics) listSystem(c *frame.Call) error { return h.listOfKind(c, true) }
 
 func (h *Topics) listOfKind(c *frame.Call, system bool) error {
-	q, err := catalogQuery(c, func(topic string) bool { return c.MayRead(topic) || c.MayPublish(topic) })
+	q, err := catalogQuery(c, c.MayRead)
 	if err != nil {
 		return err
 	}

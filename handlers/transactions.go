@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -71,7 +72,7 @@ func (h *Transactions) rollback(c *frame.Call) error { return h.change(c, h.Txn.
 func (h *Transactions) resume(c *frame.Call) error { return h.change(c, h.Txn.Resume) }
 
 func (h *Transactions) change(c *frame.Call, do func(context.Context, message.ID) (wire.TransactionResult, error)) error {
-	if err := c.Decode(&struct{}{}); err != nil {
+	if err := c.RefuseFields(); err != nil {
 		return err
 	}
 	id, err := h.Lookup.Resolve(c.Param("id"), c.MayPublish)
@@ -92,10 +93,8 @@ func (h *Transactions) change(c *frame.Call, do func(context.Context, message.ID
 func (h *Transactions) checks(c *frame.Call) error {
 	page, _ := messagePage(c, h.ReplyBytes())
 	poll := txn.Poll{Group: c.Param("producerGroup"), Wait: time.Duration(c.Query.WaitMs()) * time.Millisecond, May: c.MayPublish}
-	for _, err := range []error{c.Query.Err(), wire.CheckName("producer group", poll.Group), c.Decode(&struct{}{})} {
-		if err != nil {
-			return err
-		}
+	if err := cmp.Or(c.Query.Err(), wire.CheckName("producer group", poll.Group), c.RefuseFields()); err != nil {
+		return err
 	}
 	if !place.Probing(c.R) {
 		return answerEncoded(c)(h.Txn.Checks(c.PollContext(), poll, page))

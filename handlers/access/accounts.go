@@ -118,25 +118,14 @@ func (g *Guard) Account(key string) (wire.Account, error) {
 	return wire.Account{}, wire.CodeAccountNotExist.Errorf("account %.140q does not exist; GET /v1/acl/accounts lists those that do", key)
 }
 
-// Accounts returns a page of the accounts, by key.
-func (g *Guard) Accounts(page wire.PageRequest) (wire.AccountList, error) {
-	list := wire.AccountList{Accounts: []wire.Account{}}
-	after, err := wire.DecodeCursor(page.Cursor)
-	if err != nil {
-		return list, err
-	}
+// Accounts returns the accounts, by key.
+func (g *Guard) Accounts() []wire.Account {
 	accounts := g.rules().accounts
+	list := make([]wire.Account, 0, len(accounts))
 	for _, key := range slices.Sorted(maps.Keys(accounts)) {
-		if key <= after {
-			continue
-		}
-		if len(list.Accounts) == page.Max {
-			list.NextCursor = wire.EncodeCursor(list.Accounts[page.Max-1].Key)
-			break
-		}
-		list.Accounts = append(list.Accounts, accounts[key].public)
+		list = append(list, accounts[key].public)
 	}
-	return list, nil
+	return list
 }
 
 // Addresses returns the global address list.

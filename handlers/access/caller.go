@@ -130,6 +130,10 @@ func (c *caller) Account() string {
 	return c.key
 }
 
+func (c *caller) Require(need frame.Need, topic, group string) error {
+	return c.check(c.guard.rules(), need, topic, group)
+}
+
 func (c *caller) IsAdmin() bool {
 	a := c.account(c.guard.rules())
 	return a != nil && a.public.Admin

@@ -114,14 +114,6 @@ func (g *Guard) Admit(r *http.Request, route *frame.Route, topic, group string) 
 	return c, c.check(rules, route.Need, topic, group)
 }
 
-// Readmit implements frame.Guard.
-func (g *Guard) Readmit(admitted frame.Caller, route *frame.Route, topic, group string) error {
-	if c, ok := admitted.(*caller); ok {
-		return c.check(g.rules(), route.Need, topic, group)
-	}
-	return nil
-}
-
 // ClientAddress is the address of whoever made the request, behind any trusted proxies and gateways.
 func (g *Guard) ClientAddress(r *http.Request) netip.Addr {
 	if forwarded := r.Header[peer.ClientHeader]; len(forwarded) == 1 && g.isPeer(r) {

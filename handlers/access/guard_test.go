@@ -212,7 +212,7 @@ func TestAnOpenCallLosesWhatItsAccountLoses(t *testing.T) {
 		} else {
 			s.put("app", change)
 		}
-		if err := s.Readmit(open, stream, "orders", ""); wire.CodeOf(err) != want || want != "" && s.Generation() == generation {
+		if err := open.Require(stream.Need, "orders", ""); wire.CodeOf(err) != want || want != "" && s.Generation() == generation {
 			t.Errorf("after %q: got %v, want %q", change, err, want)
 		}
 	}

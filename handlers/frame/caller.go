@@ -10,8 +10,6 @@ type Guard interface {
 	// Admit identifies the caller and checks route.Need against the path's topic and group,
 	// either of which may be empty. A caller who is known but refused is returned with the error.
 	Admit(r *http.Request, route *Route, topic, group string) (Caller, error)
-	// Readmit checks again, without blocking, a caller that Admit returned for a call still open.
-	Readmit(caller Caller, route *Route, topic, group string) error
 	// ClientAddress is where the request comes from, behind any proxies that are trusted.
 	ClientAddress(r *http.Request) netip.Addr
 	// Generation changes whenever Admit may answer differently than before.
@@ -22,6 +20,8 @@ type Guard interface {
 type Caller interface {
 	// Account is the caller's key. It is empty when access control is off.
 	Account() string
+	// Require returns the refusal, if the caller does not meet a need now. It never blocks.
+	Require(need Need, topic, group string) error
 	IsAdmin() bool
 	MayPublish(topic string) bool
 	MayRead(topic string) bool
@@ -33,6 +33,9 @@ type Anyone struct{}
 
 // Account implements Caller.
 func (Anyone) Account() string { return "" }
+
+// Require implements Caller.
+func (Anyone) Require(Need, string, string) error { return nil }
 
 // IsAdmin implements Caller.
 func (Anyone) IsAdmin() bool { return true }

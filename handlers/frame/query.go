@@ -12,10 +12,10 @@ import (
 	"github.com/cometmq/cometmq/service/suggest"
 )
 
-const (
-	defaultPageSize = 32
-	maxQueryPairs   = 4096
-)
+// DefaultPageSize is the max of a list that is asked for none.
+const DefaultPageSize = 32
+
+const maxQueryPairs = 4096
 
 // Query holds a request's query parameters. An empty value counts as absent. The getters
 // remember the first bad value: read all that you need, then check Err once.
@@ -195,9 +195,9 @@ func (q *Query) Max(absent int) int {
 	return q.Int("max", min(absent, q.limits.PageSize), 1, q.limits.PageSize)
 }
 
-// Page returns max, 32 by default, and cursor.
+// Page returns max and cursor.
 func (q *Query) Page() wire.PageRequest {
-	return wire.PageRequest{Max: q.Max(defaultPageSize), Cursor: q.String("cursor")}
+	return wire.PageRequest{Max: q.Max(DefaultPageSize), Cursor: q.String("cursor")}
 }
 
 // WaitMs returns waitMs, 0 by default.

@@ -8,8 +8,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/rs/zerolog"
-
 	"github.com/cometmq/cometmq/handlers/jsonbody"
 	"github.com/cometmq/cometmq/openapi/wire"
 )
@@ -99,8 +97,7 @@ func (c *Call) checkBody() error {
 	case len(c.body.data) == 0:
 		return nil
 	case route.Method == http.MethodGet || route.Method == http.MethodDelete:
-		// A parameter that was put in the body by mistake must not be passed over.
-		return c.Decode(&struct{}{})
+		return c.RefuseFields()
 	case len(c.body.data) < maxValues || route.Need == NeedPeer:
 		return nil
 	case route.Lane == LaneSend || route.Lane == LaneReply:
@@ -155,30 +152,4 @@ func (c *Call) problem(err error) *wire.Error {
 	}
 	c.router.opts.Log.Error().Err(err).Str("requestId", c.RequestID()).Stringer("route", c.Route).Msg("request failed")
 	return wire.CodeSystemError.Errorf("the server failed to handle the request; its log has the cause under request id %s", c.RequestID())
-}
-
-// log is quiet unless the call changed something as an admin, or debugging is on.
-func (rt *Router) log(c *Call, status int, problem *wire.Error, elapsed time.Duration) {
-	var event *zerolog.Event
-	message := "request"
-	if c.audited() {
-		// An audit trail that the log level could switch off would not be one.
-		event, message = rt.opts.Log.Log().Str(zerolog.LevelFieldName, "info").Bool("audit", true), "admin change"
-	} else if event = rt.opts.Log.Debug(); event == nil {
-		return
-	}
-	if c.Caller != nil && c.Account() != "" {
-		event.Str("account", c.Account())
-	}
-	if problem != nil {
-		event.Str("code", string(problem.Code))
-	}
-	event.Str("method", c.R.Method).Str("path", c.R.URL.RequestURI()).Int("requestCode", c.Route.Code).
-		Int("status", status).Str("client", c.ClientAddress()).Str("requestId", c.RequestID()).
-		Dur("elapsedMs", elapsed).Msg(message)
-}
-
-func (c *Call) audited() bool {
-	adminChange := c.Route.Writes() && (c.Route.Lane == LaneAdmin || c.Route.Need == NeedAdmin)
-	return (adminChange || c.Route.Audited) && c.Caller != nil && c.Account() != ""
 }

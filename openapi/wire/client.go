@@ -1,7 +1,5 @@
 package wire
 
-import "encoding/json"
-
 // The ways of sharing a topic's queues among a group's clients.
 const (
 	AllocateAverage        = "average"
@@ -84,87 +82,3 @@ type MemberList struct {
 	// Sorted, as queue allocation takes them.
 	ClientIDs []string `json:"clientIds" example:"billing-1,billing-2"`
 } //@name MemberList
-
-// LockRequest asks for queue locks, or gives them up.
-type LockRequest struct {
-	ClientID string         `json:"clientId" validate:"required" example:"billing-1"`
-	Queues   []MessageQueue `json:"queues" validate:"required,min=1,max=10000,dive"`
-} //@name LockRequest
-
-// LockResult lists the queues that were locked, or unlocked.
-type LockResult struct {
-	Queues []MessageQueue `json:"queues"`
-	// When the locks lapse unless they are asked for again. Absent after an unlock.
-	ExpiresAt Time `json:"expiresAt,omitempty"`
-	Partial
-} //@name LockResult
-
-// The types of client event.
-const (
-	EventMembersChanged  = "membersChanged"
-	EventOffsetsReset    = "offsetsReset"
-	EventConsumerStatus  = "consumerStatus"
-	EventRunningInfo     = "runningInfo"
-	EventConsumeDirectly = "consumeDirectly"
-)
-
-// ClientEvent is a notice or a question for a client. It is listed until it is answered.
-type ClientEvent struct {
-	ID   string `json:"id" example:"n42"`
-	Type string `json:"type" enums:"membersChanged,offsetsReset,consumerStatus,runningInfo,consumeDirectly"`
-	// RocketMQ's request code for the type: 40, 220, 223, 307 or 309.
-	RequestCode int    `json:"requestCode" example:"40"`
-	Group       string `json:"group" example:"billing"`
-	Topic       string `json:"topic,omitempty" example:"orders"`
-	// For consumeDirectly, the message to fetch and handle.
-	MessageID string `json:"messageId,omitempty"`
-	At        Time   `json:"at"`
-} //@name ClientEvent
-
-// ClientEventList is a client's unanswered events, oldest first.
-type ClientEventList struct {
-	Events []ClientEvent `json:"events"`
-} //@name ClientEventList
-
-// EventAnswer answers an event. For a notice it may be empty.
-type EventAnswer struct {
-	// Any JSON value, which the asker gets as it is.
-	Result json.RawMessage `json:"result,omitempty"`
-	// Why the client could not do what was asked.
-	Error string `json:"error,omitempty" example:"the handler failed"`
-} //@name EventAnswer
-
-// EventAnswerResult says that an event's answer was taken.
-type EventAnswerResult struct {
-	EventID string `json:"eventId" example:"n42"`
-} //@name EventAnswerResult
-
-// ClientAnswer is what a client said to a question.
-type ClientAnswer struct {
-	ClientID string `json:"clientId" example:"billing-1"`
-	// False when the time ran out first.
-	Answered bool `json:"answered"`
-	EventAnswer
-} //@name ClientAnswer
-
-// ClientAnswerList has an entry for each client that was asked.
-type ClientAnswerList struct {
-	Answers []ClientAnswer `json:"answers"`
-} //@name ClientAnswerList
-
-// ConsumeDirectlyRequest names the message that a client is to handle.
-type ConsumeDirectlyRequest struct {
-	MessageID string `json:"messageId" validate:"required" example:"AQhicm9rZXItYQEAAA"`
-} //@name ConsumeDirectlyRequest
-
-// FilterCheck is a filter to compile: a tag list or an SQL92 condition.
-type FilterCheck struct {
-	// A tag filter, such as "a || b".
-	Tag string `json:"tag,omitempty"`
-	SQL string `json:"sql,omitempty" example:"amount > 100 AND TAGS = 'paid'"`
-} //@name FilterCheck
-
-// FilterCheckResult says that a filter compiles. One that does not is a 400.
-type FilterCheckResult struct {
-	Valid bool `json:"valid" example:"true"`
-} //@name FilterCheckResult

@@ -14,7 +14,6 @@ const (
 	CodeMalformedRequest          Code = "MALFORMED_REQUEST"
 	CodeMessageIllegal            Code = "MESSAGE_ILLEGAL"
 	CodeSubscriptionParseFailed   Code = "SUBSCRIPTION_PARSE_FAILED"
-	CodeReceiptInvalid            Code = "RECEIPT_INVALID"
 	CodeUnauthenticated           Code = "UNAUTHENTICATED"
 	CodeNoPermission              Code = "NO_PERMISSION"
 	CodeRouteNotFound             Code = "ROUTE_NOT_FOUND"
@@ -32,6 +31,7 @@ const (
 	CodeIllegalOperation          Code = "ILLEGAL_OPERATION"
 	CodeIdempotencyConflict       Code = "IDEMPOTENCY_CONFLICT"
 	CodeSubscriptionConflict      Code = "SUBSCRIPTION_CONFLICT"
+	CodeReceiptInvalid            Code = "RECEIPT_INVALID"
 	CodeReceiptExpired            Code = "RECEIPT_EXPIRED"
 	CodeWrongBroker               Code = "WRONG_BROKER"
 	CodeMessageTooLarge           Code = "MESSAGE_TOO_LARGE"
@@ -60,7 +60,6 @@ var codeKinds = map[Code]codeKind{
 	CodeMalformedRequest:          {400, 29, "Malformed request"},
 	CodeMessageIllegal:            {400, 13, "Illegal message"},
 	CodeSubscriptionParseFailed:   {400, 23, "Filter does not parse"},
-	CodeReceiptInvalid:            {409, 29, "Invalid receipt"},
 	CodeUnauthenticated:           {401, 16, "Credentials are missing or wrong"},
 	CodeNoPermission:              {403, 16, "No permission"},
 	CodeRouteNotFound:             {404, 3, "No such route"},
@@ -78,6 +77,7 @@ var codeKinds = map[Code]codeKind{
 	CodeIllegalOperation:          {409, 604, "Conflicts with the current state"},
 	CodeIdempotencyConflict:       {409, 604, "Idempotency key was used for other content"},
 	CodeSubscriptionConflict:      {409, 25, "Differs from the stored subscription"},
+	CodeReceiptInvalid:            {409, 29, "Invalid receipt"},
 	CodeReceiptExpired:            {409, 604, "Receipt has expired"},
 	CodeWrongBroker:               {409, 604, "Belongs on another broker"},
 	CodeMessageTooLarge:           {413, 13, "Message is too large"},

@@ -6180,7 +6180,7 @@ type ClientInterface interface {
 
 	// ListTopics List topics
 	//
-	// By name, without the system topics. An account sees those that it may send to or read.
+	// By name, without the system topics. An account sees those that it may read.
 	//
 	// Corresponds with GET /v1/topics (the `ListTopics` operationId).
 	ListTopics(ctx context.Context, params *ListTopicsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -8565,7 +8565,7 @@ func (c *Client) ListSystemTopics(ctx context.Context, params *ListSystemTopicsP
 
 // ListTopics List topics
 //
-// By name, without the system topics. An account sees those that it may send to or read.
+// By name, without the system topics. An account sees those that it may read.
 //
 // Corresponds with GET /v1/topics (the `ListTopics` operationId).
 func (c *Client) ListTopics(ctx context.Context, params *ListTopicsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -17680,7 +17680,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListTopicsWithResponse List topics
 	//
-	// By name, without the system topics. An account sees those that it may send to or read.
+	// By name, without the system topics. An account sees those that it may read.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -26330,7 +26330,7 @@ func (c *ClientWithResponses) ListSystemTopicsWithResponse(ctx context.Context, 
 
 // ListTopicsWithResponse List topics
 //
-// By name, without the system topics. An account sees those that it may send to or read.
+// By name, without the system topics. An account sees those that it may read.
 //
 // Returns a wrapper object for the known response body format(s).
 //

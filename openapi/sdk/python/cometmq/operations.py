@@ -1140,8 +1140,7 @@ class Operations:
         cursor: str | None = None,
     ) -> models.TopicList:
         """
-        List topics. By name, without the system topics. An account sees those that it may send to
-        or read.
+        List topics. By name, without the system topics. An account sees those that it may read.
         """
         return cast(models.TopicList, self._transport.json(Request("GET", "/v1/topics", query={"search": search, "max": max, "cursor": cursor})))
 

@@ -50,7 +50,7 @@ func changeLocks(c *frame.Call, change func(context.Context, clients.Caller, str
 		return err
 	}
 	for _, q := range request.Queues {
-		if err := needRead(c, q.Topic); err != nil {
+		if err := c.Require(frame.NeedRead, q.Topic, ""); err != nil {
 			return err
 		}
 	}

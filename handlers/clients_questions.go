@@ -54,7 +54,7 @@ func (h *Clients) askClient(c *frame.Call, question clients.Question) error {
 // @Success		200			{object}	wire.ClientAnswerList
 // @Router		/v1/groups/{group}/topics/{topic}/consumer-status [post]
 func (h *Clients) askStatus(c *frame.Call) error {
-	if err := c.Decode(&struct{}{}); err != nil {
+	if err := c.RefuseFields(); err != nil {
 		return err
 	}
 	return awaitAnswers(c, func(wait context.Context) (any, error) {
@@ -71,7 +71,7 @@ func (h *Clients) askStatus(c *frame.Call) error {
 // @Success		200			{object}	wire.ClientAnswer
 // @Router		/v1/groups/{group}/clients/{clientId}/running-info [post]
 func (h *Clients) askRunningInfo(c *frame.Call) error {
-	if err := c.Decode(&struct{}{}); err != nil {
+	if err := c.RefuseFields(); err != nil {
 		return err
 	}
 	return h.askClient(c, clients.Question{Type: wire.EventRunningInfo, Group: c.Group})

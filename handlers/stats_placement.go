@@ -3,7 +3,8 @@ package handlers
 import (
 	"cmp"
 	"strconv"
-	"strings"
+
+	"github.com/cometmq/cometmq/handlers/frame"
 
 	"github.com/cometmq/cometmq/handlers/place"
 	"github.com/cometmq/cometmq/openapi/wire"
@@ -40,7 +41,7 @@ func mergeGroupSummaries(r *place.Request, answers []place.Answer) (any, error) 
 // askedSelection reads parameters that the brokers have already found valid.
 func askedSelection(r *place.Request) stats.Selection {
 	size, _ := strconv.Atoi(r.Query.Get("max"))
-	all, _ := strconv.ParseBool(strings.ToLower(r.Query.Get("all")))
-	page := wire.PageRequest{Max: cmp.Or(size, 32), Cursor: r.Query.Get("cursor")}
+	all, _ := strconv.ParseBool(r.Query.Get("all"))
+	page := wire.PageRequest{Max: cmp.Or(size, frame.DefaultPageSize), Cursor: r.Query.Get("cursor")}
 	return stats.Selection{PageRequest: page, Sort: r.Query.Get("sort"), All: all}
 }
