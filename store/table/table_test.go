@@ -220,3 +220,37 @@ func TestADamagedBoltFileIsRefusedOrReadsTheSame(t *testing.T) {
 		t.Fatal("no damage was noticed")
 	}
 }
+
+// bbolt never shrinks its file, and each commit needs free pages for what it rewrites and a free
+// run for its undo row. Commits of uneven sizes must not fragment it without end.
+func TestTheFileLevelsOffWhileRowsTurnOver(t *testing.T) {
+	const windows, commitsPerWindow, mostPerCommit = 15, 8, 400
+	tables, luck := must(table.Open(boltOptions(t), 0)), rand.New(rand.NewPCG(2, 2))
+	defer func() { _ = tables.Close() }()
+	var live [][][]byte
+	var settledBytes int64
+	for commit := range windows * commitsPerWindow {
+		var keys [][]byte
+		for i := range luck.IntN(mostPerCommit) {
+			key := fmt.Appendf(nil, "%06d-%04d", commit, i)
+			if i%2 == 0 {
+				key = fmt.Appendf(nil, "%x", luck.Uint64())
+			}
+			tables.Put("t", key, make([]byte, 1+luck.IntN(1500)))
+			keys = append(keys, key)
+		}
+		if live = append(live, keys); len(live) > commitsPerWindow {
+			for _, key := range live[0] {
+				tables.Delete("t", key)
+			}
+			live = live[1:]
+		}
+		must(tables.Commit(tables.Capture(), uint64(commit+1)))
+		if commit == windows*commitsPerWindow/3 {
+			settledBytes = tables.Bytes()
+		}
+	}
+	if grown := tables.Bytes() - settledBytes; grown > 1<<20+1<<12 {
+		t.Errorf("after its first %d bytes the file grew by %d more, which is more than one step", settledBytes, grown)
+	}
+}

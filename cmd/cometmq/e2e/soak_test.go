@@ -3,10 +3,13 @@
 package e2e
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,6 +21,9 @@ import (
 	"time"
 
 	"github.com/cometmq/cometmq/cmd/cometmq/e2e/harness"
+	"github.com/cometmq/cometmq/service/record"
+	"github.com/cometmq/cometmq/store/checkpoint"
+	"github.com/cometmq/cometmq/store/vfs"
 )
 
 var (
@@ -27,7 +33,8 @@ var (
 
 const soakBatch = 50
 
-// soakTraffic sends a batch with keys, timers and an idempotency key, and one transaction.
+// soakTraffic sends a batch with keys, timers and an idempotency key, and one transaction. Now and
+// then it sends a message that will be a dead letter.
 func soakTraffic(c *harness.Client, round int) bool {
 	messages := make([]string, soakBatch)
 	for i := range messages {
@@ -38,33 +45,64 @@ func soakTraffic(c *harness.Client, round int) bool {
 		messages[i] = fmt.Sprintf(`{"body":%q,"keys":["k%d-%d"],"shardingKey":"s%d"%s}`, strings.Repeat("x", 500), round, i, round*soakBatch+i, delay)
 	}
 	var result struct{ ID string }
+	if round%10 == 0 && !storageCall(c, "/v1/topics/doomed/messages", `{"body":1}`, &result) {
+		return false
+	}
 	return storageCall(c.With("Idempotency-Key", fmt.Sprint(round)), "/v1/topics/orders/messages/batch", "["+strings.Join(messages, ",")+"]", &result) &&
 		storageCall(c, "/v1/topics/orders/transactions", `{"body":1,"producerGroup":"shop"}`, &result) &&
 		storageCall(c, "/v1/transactions/"+result.ID+"/commit", nil, &result)
 }
 
-// soakConsume acks what it receives, but has one message of each page retried first.
-func soakConsume(c *harness.Client, group string) (acked int) {
+// soakConsume acks what it receives, but nacks one message of each page. It counts first deliveries.
+func soakConsume(c *harness.Client, group, topic string) (received int) {
 	var page struct {
 		Messages []struct {
 			Receipt string
 			Attempt int
 		}
 	}
-	base := "/v1/groups/" + group + "/topics/orders"
+	base := "/v1/groups/" + group + "/topics/" + topic
 	storageCall(c, base+"/receive?max=100&waitMs=500", nil, &page)
 	var receipts []string
 	for i, m := range page.Messages {
+		if m.Attempt == 1 {
+			received++
+		}
 		if i == 0 && m.Attempt == 1 {
 			storageCall(c, base+"/nack", map[string]any{"receipts": []string{m.Receipt}, "delayMs": 2000}, &struct{}{})
 		} else {
 			receipts = append(receipts, m.Receipt)
 		}
 	}
-	if len(receipts) > 0 && storageCall(c, base+"/ack", map[string]any{"receipts": receipts}, &struct{}{}) {
-		return len(receipts)
+	if len(receipts) > 0 && !storageCall(c, base+"/ack", map[string]any{"receipts": receipts}, &struct{}{}) {
+		return 0
 	}
-	return 0
+	return received
+}
+
+// soakRows adds each table's rows, and the bytes of all, as of the newest mark. The size of tables.db
+// cannot show whether rows are deleted: it is a high-water mark that rises a mebibyte at a time.
+func soakRows(t *testing.T, dir string, sample map[string]float64) {
+	marks := checkpoint.Series{FS: vfs.OS, Dir: filepath.Join(dir, "commitlog", "base"), Prefix: "mark-"}
+	indexes, err := marks.List()
+	if err == nil && len(indexes) > 0 {
+		err = checkpoint.Read(vfs.OS, marks.Path(slices.Max(indexes)), func(section string, data []byte) error {
+			if section != "rows" {
+				return nil
+			}
+			sample["row bytes"] += float64(len(data))
+			r := record.NewReader(data)
+			for r.Left() > 0 {
+				key, _ := r.Bytes(), r.Bytes()
+				table, _, _ := bytes.Cut(key, []byte{0})
+				sample["rows of "+string(table)]++
+			}
+			return r.Done()
+		})
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
 }
 
 func soakSample(t *testing.T, server *harness.Process) map[string]float64 {
@@ -83,21 +121,64 @@ func soakSample(t *testing.T, server *harness.Process) map[string]float64 {
 				sample["disk"] += float64(info.Size())
 				sample["files"]++
 				if filepath.Base(path) == "tables.db" {
-					sample["tables"] = float64(info.Size())
+					sample["tables.db"] = float64(info.Size())
 				}
 			}
 		}
 		return nil
 	})
+	soakRows(t, server.Dir, sample)
 	return sample
+}
+
+// soakJudge holds the last quarter of the samples against the second. A leak that is all of a
+// figure more than doubles it between the two.
+func soakJudge(t *testing.T, samples []map[string]float64) {
+	peaks := map[string]float64{}
+	for _, sample := range samples {
+		for name, value := range sample {
+			peaks[name] = max(peaks[name], value)
+		}
+	}
+	median := func(name string, quarter int) float64 {
+		var values []float64
+		for _, sample := range samples[len(samples)*(quarter-1)/4 : len(samples)*quarter/4] {
+			values = append(values, sample[name])
+		}
+		return slices.Sorted(slices.Values(values))[len(values)/2]
+	}
+	for _, name := range slices.Sorted(maps.Keys(peaks)) {
+		early, late := median(name, 2), median(name, 4)
+		t.Logf("%-28s median of the second quarter %10.0f, of the last %10.0f; peak %10.0f", name, early, late, peaks[name])
+		limit := early*1.2 + 2
+		switch {
+		case strings.HasPrefix(name, "rows of "):
+			limit += soakBatch // A table that is all but empty may have a batch under way.
+		case name == "tables.db":
+			// Partly full pages, a commit's copies of them and its undo row come to four or five times the rows.
+			limit = 6*peaks["row bytes"] + 1<<20
+		}
+		if late > limit {
+			t.Errorf("%s has grown to %.0f, above %.0f", name, late, limit)
+		}
+	}
+	for _, table := range []string{"idempotency", "timers", "held", "deadLetters"} {
+		if peaks["rows of "+table] == 0 {
+			t.Errorf("the load never put a row in %s", table)
+		}
+	}
 }
 
 func TestSoakStaysFlatWhileRetentionTurnsOver(t *testing.T) {
 	retention := *soakTime / 15
-	server := harness.NewProcess(t, "serve").Set("mappedFileSizeCommitLog=4MiB", "fileReservedTime="+retention.String()).Start()
+	server := harness.NewProcess(t, "serve").Set("mappedFileSizeCommitLog=4MiB", "fileReservedTime="+retention.String(),
+		fmt.Sprint("deadLetterRetentionMs=", 2*retention.Milliseconds())).Start()
 	server.Put("/v1/topics/orders", fmt.Sprintf(`{"idempotencyWindowMs":%d}`, retention.Milliseconds())).OK()
 	server.Put("/v1/groups/billing/topics/orders", `{}`).OK()
 	server.Put("/v1/groups/shipping/topics/orders", `{"ordered":true}`).OK()
+	server.Put("/v1/groups/strict", `{"retryMaxTimes":0}`).OK()
+	server.Put("/v1/topics/doomed", `{}`).OK()
+	server.Put("/v1/groups/strict/topics/doomed", `{}`).OK()
 	server.Put("/v1/groups/absent/topics/orders", `{}`).OK()
 	server.Post("/v1/topics/orders/messages", `{"body":"outlives every segment","keys":["old"],"delayMs":86400000}`).OK()
 
@@ -105,7 +186,7 @@ func TestSoakStaysFlatWhileRetentionTurnsOver(t *testing.T) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer stop()
-	var sent, acked atomic.Int64
+	var sent atomic.Int64
 	workers.Go(func() {
 		// Rounds that a stall has delayed are made up for, or the disk would follow the machine's load.
 		start, period := time.Now(), time.Second*soakBatch/time.Duration(*soakRate)
@@ -115,34 +196,31 @@ func TestSoakStaysFlatWhileRetentionTurnsOver(t *testing.T) {
 			}
 		}
 	})
-	for _, group := range []string{"billing", "shipping"} {
+	received := map[string]*atomic.Int64{"billing": {}, "shipping": {}}
+	for group, count := range received {
 		workers.Go(func() {
 			for ctx.Err() == nil {
-				acked.Add(int64(soakConsume(server.Client, group)))
+				count.Add(int64(soakConsume(server.Client, group, "orders")))
 			}
 		})
 	}
-	series := map[string][]float64{}
-	for tick := time.Tick(*soakTime / 200); ctx.Err() == nil; <-tick {
-		for name, value := range soakSample(t, server) {
-			series[name] = append(series[name], value)
+	workers.Go(func() {
+		for ctx.Err() == nil {
+			soakConsume(server.Client, "strict", "doomed")
 		}
+	})
+	var samples []map[string]float64
+	for tick := time.Tick(*soakTime / 200); ctx.Err() == nil; <-tick {
+		samples = append(samples, soakSample(t, server))
 	}
 
-	t.Logf("%d sent; %d acked by two groups", sent.Load(), acked.Load())
-	if acked.Load() < sent.Load() || sent.Load() == 0 {
-		t.Error("the consumers did not keep up")
-	}
-	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-	for name, values := range series {
-		quarter := len(values) / 4
-		// The tables' file is a high-water mark that rises a mebibyte at a time.
-		step := map[string]float64{"tables": 1 << 20}[name] + 2
-		early, late := median(values[quarter:2*quarter]), median(values[3*quarter:])
-		if t.Logf("%-10s median of the second quarter %12.0f, of the last %12.0f", name, early, late); late > early*1.2+step {
-			t.Errorf("%s grows", name)
+	for group, count := range received {
+		// A tenth of the messages are delayed.
+		if t.Logf("%s received %d of %d", group, count.Load(), sent.Load()); count.Load() <= sent.Load()*9/10 {
+			t.Errorf("%s did not keep up", group)
 		}
 	}
+	soakJudge(t, samples)
 	server.Get("/v1/topics/orders/scheduled?key=old").OK().Has("messages.0.body", "outlives every segment")
 	if server.Get("/v1/topics/orders/queues/0/offsets/min").OK().Int("offset") == 0 {
 		t.Error("retention never ran")
