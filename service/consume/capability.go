@@ -168,6 +168,12 @@ func (s *Service) Snapshot() store.Snapshot {
 	for _, l := range ledgers {
 		l.Write(&w)
 	}
+	for _, l := range ledgers {
+		if l.HasSuperseded() {
+			l.ID.Write(&w)
+			l.WriteSuperseded(&w)
+		}
+	}
 	offsets, broken := s.offsetsOf(ledgers), s.broken
 	return store.Snapshot{
 		stateFile: func() ([]byte, error) { return w, broken },
@@ -207,6 +213,13 @@ func (s *Service) Restore(files map[string][]byte) error {
 		l := ledger.Read(&r, s.backlog)
 		s.addLedger(l)
 		s.changed(l, false)
+	}
+	for r.Left() > 0 {
+		if l := s.ledger(ledger.ReadID(&r)); l != nil {
+			l.ReadSuperseded(&r)
+		} else {
+			r.Fail()
+		}
 	}
 	if err := r.Done(); err != nil {
 		return fmt.Errorf("reading %s: %w", stateFile, err)

@@ -29,13 +29,19 @@ type standing struct {
 
 func (q standing) unread() ledger.Range { return ledger.Range{Queue: q.id, From: q.next, To: q.end} }
 
-// standings covers a topic's queues in order, after the redrive queue if that is in use.
+// standings covers a topic's queues in order, after the redrive queue if that is in use, and then
+// the removed queues in which the group has something to finish.
 func (s *Service) standings(t target) ([]standing, error) {
 	queues := make([]standing, t.topic.Queues()+1)
 	for i := range queues {
 		queues[i].id = i + ledger.RedriveQueue
 	}
 	s.inspect(t.id(), func(l *ledger.Ledger) {
+		for _, id := range l.Queues() {
+			if c, _ := l.Cursor(id); t.isRemoved(id) && c.Open > 0 {
+				queues = append(queues, standing{id: id})
+			}
+		}
 		for i := range queues {
 			q := &queues[i]
 			c, begun := l.Cursor(q.id)
@@ -56,7 +62,9 @@ func (s *Service) standings(t target) ([]standing, error) {
 			q.next, q.committed = start, start
 		}
 		q.first, q.end = s.store.Bounds(t.queue(q.id))
-		q.next = max(q.next, q.first)
+		if q.next = max(q.next, q.first); t.isRemoved(q.id) {
+			q.end = q.next
+		}
 	}
 	return queues, nil
 }

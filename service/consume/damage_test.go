@@ -6,13 +6,14 @@ import (
 	"path"
 	"testing"
 
+	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/pull"
 	"github.com/cometmq/cometmq/store"
 	"github.com/cometmq/cometmq/store/storetest"
 	"github.com/cometmq/cometmq/store/vfs"
 )
 
-// damage flips a bit of a text in the commit log.
+// damage flips a bit of a text in the commit log, at the first place where it is still whole.
 func (r *rig) damage(text string) {
 	r.t.Helper()
 	dir := path.Join(storetest.Dir, "commitlog")
@@ -49,4 +50,16 @@ func TestADamagedMessageIsNeverDeliveredAndHoldsUpNoOther(t *testing.T) {
 	r.same("its last attempt", errors.Is(err, store.ErrDamaged), true)
 	r.pass(lease)
 	r.same("counted", r.expectLag(0, 0, 0, 0).Subscriptions[0].ExpiredUnread, 1)
+}
+
+func TestADamagedDeadLetterHoldsUpNoOther(t *testing.T) {
+	r := newRig(t, 1)
+	r.send("1 2-to-be-damaged 3")
+	r.nack(r.expect("1 2-to-be-damaged 3"), wire.NackRequest{Dead: true})
+	r.damage("to-be-damaged") // the original
+	r.damage("to-be-damaged") // the dead letter
+	r.same("listed", len(r.deadLetters(group)), 2)
+	r.same("redriven", r.count(r.consume.Redrive(background, everyLetter(group))), 2)
+	r.expect("1 3")
+	r.same("discarded", r.count(r.consume.Discard(background, everyLetter(group))), 1)
 }

@@ -116,7 +116,7 @@ func errBadCursor(cursor string) error {
 	return wire.Invalid("cursor %.60q is not one of this list; pass the nextCursor of the previous page unchanged", cursor)
 }
 
-// appendDeadLetter appends nothing for a letter that has just gone.
+// appendDeadLetter appends nothing for a letter that has just gone, or cannot be read.
 func (s *Service) appendDeadLetter(dst []byte, letter *failed.Letter, comma bool, f message.Format) ([]byte, error) {
 	err := s.opts.Held.Read(letter.Held, func(_ *held.Item, view *message.View) {
 		if comma {
@@ -127,10 +127,21 @@ func (s *Service) appendDeadLetter(dst []byte, letter *failed.Letter, comma bool
 		dst = view.AppendOpenJSON(dst, &at, f)
 		dst = append(wire.Time(letter.DeadAtMs).AppendJSON(append(dst, `,"deadAt":`...)), '}')
 	})
-	if errors.Is(err, held.ErrNotFound) {
-		err = nil
+	return dst, s.passOver(letter, err)
+}
+
+// passOver forgives the read of a dead letter that has just gone or is damaged, so that it does not
+// keep the others from being listed or redriven. A damaged one can still be discarded.
+func (s *Service) passOver(letter *failed.Letter, err error) error {
+	switch {
+	case errors.Is(err, held.ErrNotFound):
+		return nil
+	case isLost(err):
+		s.opts.Log.Error().Err(err).Str("topic", letter.Topic).Str("id", letter.ID.Text(s.opts.Broker)).
+			Msg("a dead letter cannot be read and was passed over; discard it by its id")
+		return nil
 	}
-	return dst, err
+	return err
 }
 
 // Redrive hands dead letters to their group again, as attempt 1, and counts them.
@@ -228,10 +239,8 @@ func (s *Service) writeClearance(w *record.Writer, letter *failed.Letter, kind r
 			view.Origin.Failure.Attempts, view.Origin.Failure.Reason = 0, nil
 			copied = view.AppendCopy(nil, view.Origin)
 		})
-		if errors.Is(err, held.ErrNotFound) {
-			return nil
-		} else if err != nil {
-			return err
+		if err != nil {
+			return s.passOver(letter, err)
 		}
 	}
 	w.Uint(letter.Number())

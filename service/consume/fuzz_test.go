@@ -51,21 +51,27 @@ func FuzzCommands(f *testing.F) {
 func FuzzLedgerCheckpoint(f *testing.F) {
 	encode := func(l *ledger.Ledger) (w record.Writer) {
 		l.Write(&w)
+		l.WriteSuperseded(&w)
 		return w
+	}
+	decode := func(data []byte) (*ledger.Ledger, error) {
+		r := record.NewReader(data)
+		l := ledger.Read(&r, nil)
+		l.ReadSuperseded(&r)
+		return l, r.Done()
 	}
 	l := ledger.New(ledger.ID{Group: 1, Topic: 2}, nil)
 	l.Begin(0, 4)
 	l.Take(ledger.Range{From: 4, To: 9}, 0, ledger.Terms{Lease: l.NewLease(), UntilMs: 50, Consumer: "w"})
 	l.Take(ledger.One(0, 9), 77, ledger.Terms{Lease: l.NewLease(), Last: true})
+	l.Retake(ledger.One(0, 5), 1, 1, 50, ledger.Terms{Lease: l.NewLease()})
 	f.Add([]byte(encode(l)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		r := record.NewReader(data)
-		l := ledger.Read(&r, nil)
-		if r.Done() != nil {
+		l, err := decode(data)
+		if err != nil {
 			return
 		}
-		r = record.NewReader(encode(l))
-		if again := ledger.Read(&r, nil); r.Done() != nil || !bytes.Equal(encode(again), encode(l)) {
+		if again, err := decode(encode(l)); err != nil || !bytes.Equal(encode(again), encode(l)) {
 			t.Fatalf("%x does not survive a checkpoint", data)
 		}
 	})

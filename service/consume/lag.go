@@ -150,8 +150,11 @@ func (s *Service) Backlog(topic *catalog.Topic) ([]wire.QueueBacklog, error) {
 			return nil, err
 		}
 		for i, q := range queues {
-			// Redriven messages stay readable while the broker has any queue, as if they were in the first.
-			b, lag := &backlog[max(q.id, 0)], q.open+counts[i].wanted
+			// These stay readable while the broker has any queue, as if they were in the first.
+			if q.id == ledger.RedriveQueue || t.isRemoved(q.id) {
+				q.id = 0
+			}
+			b, lag := &backlog[q.id], q.open+counts[i].wanted
 			if b.Unfinished = max(b.Unfinished, lag); t.sub != nil && t.sub.Ordered {
 				b.Ordered = max(b.Ordered, lag)
 			}

@@ -36,6 +36,8 @@ type item struct {
 	readyAtMs int64
 	// delivery counts up whenever the item's receipts lose their worth.
 	delivery int
+	// forgotten is the delivery before which retention has made the broker forget who had it.
+	forgotten int
 }
 
 func (it *item) inQueue() int {
@@ -110,10 +112,11 @@ func (g *modelGroup) deliver(it *item, m *wire.ReceivedMessage) {
 }
 
 // settle does something to a receipt's item if the receipt is current. For a finished item the
-// verdict is repeatable, unless a reset came between.
+// verdict is repeatable, unless a reset or another delivery came between.
 func (g *modelGroup) settle(r modelReceipt, repeatable bool, do func(*item) bool) bool {
 	if r.item.finished {
-		return repeatable && r.moves == g.moves[r.item.inQueue()]
+		superseded := r.item.forgotten <= r.delivery && r.delivery < r.item.delivery
+		return repeatable && !superseded && r.moves == g.moves[r.item.inQueue()]
 	}
 	return r.delivery == r.item.delivery && do(r.item)
 }
@@ -157,7 +160,7 @@ func (g *modelGroup) move(queue int, to int64, keepOlder bool, nowMs int64) {
 
 func (g *modelGroup) trim() {
 	for _, it := range g.items {
-		if it.lost = true; !it.finished && !it.delivered {
+		if it.lost, it.forgotten = true, it.delivery; !it.finished && !it.delivered {
 			it.finished = true
 			g.expired++
 		}

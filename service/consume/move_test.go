@@ -131,6 +131,32 @@ func TestRetentionExpiresABlockedKeysBacklog(t *testing.T) {
 	r.expect("a4")
 }
 
+func TestAResetBetweenTheCarryAndTheTrimLeavesNothingBehind(t *testing.T) {
+	r := newRig(t, 1)
+	r.subscribe(group, `{"ordered":true}`)
+	r.send("a1 a2")
+	r.must(r.consume.CarryForward(background, r.Store.AppliedPosition()))
+	r.reset(group, "earliest", false)
+	r.ack(r.expect("a1"))
+	r.Trim()
+	r.expectLag(0, 0, 0, 0)
+	r.send("a3")
+	r.expect("a3")
+}
+
+func TestALeaseThatRacedATrimHoldsUpNothing(t *testing.T) {
+	r := newRig(t, 1)
+	r.send("1")
+	r.Trim()
+	r.subscribe(group, `{}`)
+	r.must(r.consume.LeaseFirstOffset(background, r.catalog.View().Subscription(group, topic)))
+	r.pass(lease)
+	r.send("2")
+	r.ack(r.expect("2"))
+	r.Trim()
+	r.same("expired", r.expectLag(0, 0, 0, 0).Subscriptions[0].ExpiredUnread, 1)
+}
+
 func TestBacklogIsWhatSomeGroupHasNotFinished(t *testing.T) {
 	r := newRig(t, 1)
 	r.send("a1 b1 c1")

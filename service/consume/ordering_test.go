@@ -1,10 +1,12 @@
 package consume_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/cometmq/cometmq/openapi/wire"
+	"github.com/cometmq/cometmq/store"
 )
 
 func TestAKeyHasOneMessageOutWhileOtherKeysFlowInTheSameQueue(t *testing.T) {
@@ -98,4 +100,48 @@ func TestWithOnExhaustedBlockADeadLetterKeepsItsKey(t *testing.T) {
 			r.expect(test.next)
 		})
 	}
+}
+
+func TestAnExpiredMessageBehindARedrivenOneHoldsUpNothing(t *testing.T) {
+	r := newRig(t, 1)
+	r.subscribe(group, `{"ordered":true}`)
+	r.send("a1 a2")
+	r.nack(r.expect("a1"), wire.NackRequest{Dead: true})
+	holder := r.expect("a2")
+	r.send("a3")
+	r.must(r.Store.Mark(background))
+	r.pass(store.DefaultRetention - time.Second)
+	r.extend(holder, time.Hour)
+	r.count(r.consume.Redrive(background, everyLetter(group)))
+	r.expect("")
+	r.pass(time.Minute)
+	r.must(r.Store.ApplyRetention(background))
+	first, _ := r.Store.Bounds(store.Queue{Topic: r.catalog.View().Topic(topic).ID})
+	r.same("first offset", first, 3)
+
+	r.send("a4")
+	r.ack(holder)
+	r.ack(r.expect("a1"))
+	r.ack(r.expect("a4"))
+	r.same("expired", r.expectLag(0, 0, 0, 0).Subscriptions[0].ExpiredUnread, 1)
+}
+
+func TestAKeyHeldInARemovedQueueComesFree(t *testing.T) {
+	r := newRig(t, 2)
+	r.subscribe(group, `{"ordered":true}`)
+	r.send("a1 b1 c1 d1 a2 b2 c2 d2")
+	got := r.expect("a1 b1 c1 d1")
+	r.same("the queues in use", slices.ContainsFunc(got, func(m wire.ReceivedMessage) bool { return m.QueueID == 1 }), true)
+	r.sendJSON(`{"body":"stranded","queueId":1}`)
+	_, err := r.catalog.PutTopic(background, topic, wire.TopicChange{ReadQueueNums: new(1), WriteQueueNums: new(1)}, true)
+	r.must(err)
+	r.send("a3 b3 c3 d3")
+	r.expectLag(12, 4, 0, 0)
+	_, err = r.consume.Backlog(r.catalog.View().Topic(topic))
+	r.must(err)
+	r.pass(lease)
+	for _, want := range []string{"a1#2 b1#2 c1#2 d1#2", "a2 b2 c2 d2", "a3 b3 c3 d3", ""} {
+		r.ack(r.expect(want))
+	}
+	r.expectLag(0, 0, 0, 0)
 }

@@ -74,11 +74,15 @@ func (s *Service) firstPending(t target, from map[int]int64, most int) (found []
 			found = append(found, pendingMessage{span, slot})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b pendingMessage) int {
-		if a.span.IsCopy() || b.span.IsCopy() || a.slot.StoredAtMs != b.slot.StoredAtMs {
-			return cmp.Compare(a.slot.StoredAtMs, b.slot.StoredAtMs)
+	// Where a copy lies says nothing of its age.
+	position := func(p pendingMessage) store.Position {
+		if p.span.IsCopy() {
+			return 0
 		}
-		return cmp.Compare(a.slot.Ref.Position, b.slot.Ref.Position)
+		return p.slot.Ref.Position
+	}
+	slices.SortStableFunc(found, func(a, b pendingMessage) int {
+		return cmp.Or(cmp.Compare(a.slot.StoredAtMs, b.slot.StoredAtMs), cmp.Compare(position(a), position(b)))
 	})
 	return found, nil
 }

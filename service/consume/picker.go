@@ -78,6 +78,9 @@ func (s *Service) newPicker(t target, wanted int, passed map[int]ledger.Range) (
 	nowMs := s.store.NowMs()
 	s.inspect(t.id(), func(l *ledger.Ledger) {
 		p.ripeAtMs, p.room = l.Ripen(nowMs), p.room-l.SpanCount()
+		for _, id := range l.QueuesWithSpans(t.topic.Queues()) {
+			sources = append(sources, source{id: id, queue: t.queue(id), lastStep: -1})
+		}
 		for i := range sources {
 			p.copyFrom(l, &sources[i], wanted)
 		}
@@ -192,23 +195,26 @@ func (p *picker) judge(src *source) (wanted bool, key uint64) {
 	if wanted = true; f == nil && !p.sub.Ordered {
 		return true, 0
 	}
-	queue := src.id
+	key = orderingKey(nil, src.id)
 	_ = p.s.read(slot.Ref, &p.view, func() {
-		wanted = f.Match(&p.view)
-		if len(p.view.ShardingKey) > 0 {
-			key = xxhash.Sum64(p.view.ShardingKey) | 1
-		} else if queue == ledger.RedriveQueue {
+		queue := src.id
+		if queue == ledger.RedriveQueue {
 			queue = p.view.Origin.Failure.QueueID
 		}
+		wanted, key = f.Match(&p.view), orderingKey(p.view.ShardingKey, queue)
 	})
 	if !p.sub.Ordered {
 		return wanted, 0
 	}
-	if key == 0 {
-		// Messages with no key are ordered per queue. Those keys are even, and hashed ones odd.
-		key = uint64(queue+2) << 1
-	}
 	return wanted, key
+}
+
+// orderingKey is odd for a sharding key. Messages with none are ordered per queue, under even keys.
+func orderingKey(shardingKey []byte, queue int) uint64 {
+	if len(shardingKey) > 0 {
+		return xxhash.Sum64(shardingKey) | 1
+	}
+	return uint64(queue+2) << 1
 }
 
 func (p *picker) holds(key uint64) (held bool) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/consume"
+	"github.com/cometmq/cometmq/service/consume/internal/ledger"
 	"github.com/cometmq/cometmq/service/filter"
 )
 
@@ -55,6 +57,45 @@ func TestALateAckIsOkUntilTheMessageIsHandedOutAgain(t *testing.T) {
 	r.expectLag(0, 0, 0, 0)
 }
 
+func TestAnEarlierReceiptStaysExpiredOnceItsMessageIsFinished(t *testing.T) {
+	r := newRig(t, 1)
+	r.send("1 2 3 4 5")
+	first := r.expect("1 2 3 4 5")
+	r.ack(received{first[0], first[4]})
+	r.nack(first[1:2], wire.NackRequest{Release: true})
+	second := r.expect("2")
+	r.pass(lease)
+	r.ack(first[2:3])
+	third := r.expect("2#2 4#2")
+	r.ack(third[:1])
+	r.nack(third[1:], wire.NackRequest{Dead: true})
+	r.expectLag(0, 0, 0, 1)
+	r.survive()
+	r.same("first", r.ack(first), "ok RECEIPT_EXPIRED ok RECEIPT_EXPIRED ok")
+	r.same("second, third", r.ack(append(second, third...)), "RECEIPT_EXPIRED ok ok")
+	r.same("a nack that would finish it", r.nack(first[3:4], wire.NackRequest{Dead: true}), "RECEIPT_EXPIRED")
+	r.Trim()
+	r.same("past retention", r.ack(first), "ok ok ok ok ok")
+}
+
+func TestOnlyTheLatestEarlierDeliveriesAreRemembered(t *testing.T) {
+	r := newRig(t, 1)
+	r.flood(2*ledger.SupersededRuns+2, `{"body":0}`)
+	// Acking every other message leaves runs of one.
+	var acked, lapsed received
+	for got := r.receiveAs(request(group, 1000)); len(got) > 0; got = r.receiveAs(request(group, 1000)) {
+		for pair := range slices.Chunk(got, 2) {
+			acked, lapsed = append(acked, pair[0]), append(lapsed, pair[1])
+		}
+		r.ack(acked)
+		acked = acked[:0]
+	}
+	r.pass(lease)
+	r.drain(group, 1000)
+	r.Reopen()
+	r.same("the oldest two and the newest", r.ack(received{lapsed[0], lapsed[1], lapsed[len(lapsed)-1]}), "ok RECEIPT_EXPIRED RECEIPT_EXPIRED")
+}
+
 func TestAReceiptSurvivesAnExtend(t *testing.T) {
 	r := newRig(t, 1)
 	r.send("1 2 3")
@@ -91,9 +132,7 @@ func TestOneUnackedMessageCostsNothingThatGrows(t *testing.T) {
 	r.expect("0")
 	drain := func(n int) int {
 		r.flood(n, `{"body":1}`)
-		for got := r.receiveAs(request(group, 1000)); len(got) > 0; got = r.receiveAs(request(group, 1000)) {
-			r.ack(got)
-		}
+		r.drain(group, 1000)
 		return len(r.state())
 	}
 	// Only the widths of a few integers may grow.
@@ -181,7 +220,7 @@ func TestANewFilterAppliesToWhatIsNotYetDelivered(t *testing.T) {
 	r.send("a4/y c1/x")
 	r.pass(lease)
 	r.ack(r.expect("a1#2 b1#2"))
-	r.ack(got)
+	r.same("the earlier receipts", r.ack(got), "RECEIPT_EXPIRED RECEIPT_EXPIRED")
 	r.expect("a4")
 }
 

@@ -40,9 +40,12 @@ func (s *Service) Reset(ctx context.Context, group, topic string, req wire.Reset
 			}
 		}
 		m.KeepOlder = m.To < q.next || req.To == wire.StartEarliest
-		if q.id == ledger.RedriveQueue {
+		switch {
+		case q.id == ledger.RedriveQueue:
 			// The originals are replayed, so their copies never are.
 			m.To = max(m.To, q.next)
+		case t.isRemoved(q.id):
+			m.To = q.next
 		}
 		moves = append(moves, m)
 	}
@@ -86,17 +89,24 @@ func (s *Service) foresee(t target, queues []standing, moves []ledger.Move) (res
 		}
 	}
 	// What is unfinished would have come anyway.
-	discount := func(r ledger.Range) {
+	discount := func(r ledger.Range) bool {
 		if to, back := backTo[r.Queue]; back {
 			result.Replayed -= max(r.To-max(r.From, to), 0)
 		}
+		return true
 	}
+	var backlogs []ledger.Backlog
 	s.inspect(t.id(), func(l *ledger.Ledger) {
-		l.AllSpans(func(span *ledger.Span) bool { discount(span.Range); return true })
 		if len(backTo) > 0 {
-			err = l.Waiting(discount)
+			l.AllSpans(func(span *ledger.Span) bool { return discount(span.Range) })
+			backlogs = l.Backlogs()
 		}
 	})
+	for _, b := range backlogs {
+		if err := b.Rows(s.backlog, t.id(), discount); err != nil {
+			return result, err
+		}
+	}
 	result.Replayed = max(result.Replayed, 0)
-	return result, err
+	return result, nil
 }

@@ -216,7 +216,8 @@ func (s *Service) applyExpire(e *store.Entry) (any, error) {
 	return nil, r.Done()
 }
 
-// Trimmed implements machine.TrimFollower. It finds work only where a group has moved back since CarryForward.
+// Trimmed implements machine.TrimFollower. It finds messages to give up on only where a group has
+// moved back since CarryForward.
 func (s *Service) Trimmed(*store.Entry, store.Position) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -230,6 +231,7 @@ func (s *Service) Trimmed(*store.Entry, store.Position) {
 			first, _ := s.store.Bounds(t.queue(queue))
 			l.Expire(queue, -1, first, 0)
 		}
+		l.ForgetExpired()
 		s.changed(l, l.Expired != expired)
 	}
 }

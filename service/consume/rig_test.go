@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -207,6 +208,30 @@ func (r *rig) receiveAs(req *consume.Request) received {
 	got, err := r.tryReceive(background, req)
 	r.must(err)
 	return got
+}
+
+// take receives for a group and gives only the receipts, which is cheap.
+func (r *rig) take(name string, most int) (receipts []string) {
+	r.must(r.consume.Receive(background, request(name, most), func(d *consume.Delivery) { receipts = append(receipts, d.Receipt()) }))
+	return receipts
+}
+
+// finish acks receipts that are all current.
+func (r *rig) finish(name string, receipts []string) {
+	results, err := r.consume.Ack(background, name, topic, receipts)
+	r.must(err)
+	if i := slices.IndexFunc(results, func(result wire.ReceiptResult) bool { return !result.OK }); i >= 0 {
+		r.t.Fatalf("an ack gave %s", results[i].Code)
+	}
+}
+
+// drain receives and acks, most at a time, until nothing is ready, and counts the messages.
+func (r *rig) drain(name string, most int) (n int) {
+	for got := r.take(name, most); len(got) > 0; got = r.take(name, most) {
+		r.finish(name, got)
+		n += len(got)
+	}
+	return n
 }
 
 // expect receives up to 100 for the usual group, and requires what String gives.

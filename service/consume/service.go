@@ -148,6 +148,10 @@ func (t target) queue(id int) store.Queue {
 	return store.Queue{Topic: t.topic.ID, ID: id}
 }
 
+// isRemoved reports whether a queue has been taken from the topic by force. Its unread messages are
+// stranded, but the group finishes those that it has come to, since they may hold ordering keys.
+func (t target) isRemoved(queue int) bool { return queue >= t.topic.Queues() }
+
 func (s *Service) targetOf(id ledger.ID) (t target, ok bool) {
 	view := s.opts.Catalog.View()
 	t.group, t.topic = view.GroupByID(id.Group), view.TopicByID(id.Topic)

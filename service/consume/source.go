@@ -2,6 +2,7 @@ package consume
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cometmq/cometmq/service/consume/internal/ledger"
 	"github.com/cometmq/cometmq/store"
@@ -59,6 +60,11 @@ func (p *picker) open(src *source, passed map[int]ledger.Range) (err error) {
 			return err
 		}
 	}
+	if p.isRemoved(src.id) {
+		src.end = src.cursor
+	}
+	// A lease that raced a trim has a span and no bytes. The next trim gives it up.
+	src.ready = slices.DeleteFunc(src.ready, func(span ledger.Span) bool { return !span.IsCopy() && span.From < first })
 	src.next = max(src.cursor, first)
 	if r, ok := passed[src.id]; ok && r.From == src.cursor {
 		src.next = max(src.next, r.To)

@@ -25,11 +25,12 @@ type traceEvent struct {
 
 // tracer gathers one message's events from the journals.
 type tracer struct {
-	s      *Service
-	view   *catalog.View
-	id     message.ID
-	events []traceEvent
-	err    error
+	s           *Service
+	view        *catalog.View
+	id          message.ID
+	shardingKey []byte
+	events      []traceEvent
+	err         error
 }
 
 // spot is a place at which a group may have consumed the message.
@@ -37,13 +38,15 @@ type spot struct {
 	target
 	queue  int
 	offset int64
+	// orderedIn is the queue within which it is ordered if it has no sharding key.
+	orderedIn int
 }
 
 // Trace returns what the groups did with a message, and where it stands in each. m is the message
 // as it is found by its id.
 func (s *Service) Trace(m *wire.MessageDetail, visible func(group string) bool) (wire.Trace, error) {
 	trace := wire.Trace{ID: m.ID, Topic: m.Topic, Events: birthEvents(m), Groups: []wire.TraceGroup{}}
-	tr := &tracer{s: s, view: s.opts.Catalog.View()}
+	tr := &tracer{s: s, view: s.opts.Catalog.View(), shardingKey: []byte(m.ShardingKey)}
 	_, tr.id, _ = message.ParseID(m.ID)
 	topic := tr.view.TopicByID(tr.id.Topic)
 	if topic == nil || m.QueueOffset == nil {
@@ -53,7 +56,7 @@ func (s *Service) Trace(m *wire.MessageDetail, visible func(group string) bool) 
 	tr.leases(topic.ID, 0, m.QueueID, *m.QueueOffset)
 	for _, t := range tr.consumers(topic) {
 		if visible(t.group.Name) {
-			spots := append([]spot{{t, m.QueueID, *m.QueueOffset}}, tr.copies(t)...)
+			spots := append([]spot{{t, m.QueueID, *m.QueueOffset, m.QueueID}}, tr.copies(t, m.QueueID)...)
 			trace.Groups = append(trace.Groups, wire.TraceGroup{Group: t.group.Name, State: tr.standing(t, spots)})
 		}
 	}
@@ -178,19 +181,19 @@ func (tr *tracer) leases(topic store.TopicID, subscription uint64, queue int, of
 }
 
 // copies finds the message in a group's redrive queue and retry topic, and adds what became of it there.
-func (tr *tracer) copies(t target) (spots []spot) {
-	search := func(t target, queue int, subscription uint64) {
+func (tr *tracer) copies(t target, firstQueue int) (spots []spot) {
+	search := func(t target, queue, orderedIn int, subscription uint64) {
 		tr.slots(t.queue(queue).Topic, idKey(tr.id), func(_ int, slot store.Slot) error {
-			spots = append(spots, spot{t, queue, slot.Offset})
+			spots = append(spots, spot{t, queue, slot.Offset, orderedIn})
 			tr.leases(t.topic.ID, subscription, queue, slot.Offset)
 			return nil
 		})
 	}
 	if t.sub != nil {
-		search(t, ledger.RedriveQueue, t.sub.ID)
+		search(t, ledger.RedriveQueue, firstQueue, t.sub.ID)
 	}
 	if retry := tr.view.TopicByID(t.group.RetryTopicID); retry != nil {
-		search(target{t.group, retry, tr.view.Subscription(t.group.Name, retry.Name)}, 0, 0)
+		search(target{t.group, retry, tr.view.Subscription(t.group.Name, retry.Name)}, 0, 0, 0)
 	}
 	return spots
 }
@@ -224,17 +227,14 @@ func (tr *tracer) standingAt(at spot) string {
 	next, err := tr.s.startOf(at.target, at.target.queue(at.queue))
 	tr.fail(err)
 	state, nowMs := wire.StandingFinished, tr.s.store.NowMs()
+	var backlog ledger.Backlog
 	tr.s.inspect(at.id(), func(l *ledger.Ledger) {
 		if c, begun := l.Cursor(at.queue); begun {
 			next = c.Next
 		}
 		switch span := l.Find(at.queue, at.offset); {
 		case span == nil:
-			tr.fail(l.Waiting(func(r ledger.Range) {
-				if r.Queue == at.queue && r.From <= at.offset && at.offset < r.To {
-					state = wire.StandingWaiting
-				}
-			}))
+			backlog = l.Backlog(orderingKey(tr.shardingKey, at.orderedIn))
 		case span.InFlight(nowMs):
 			state = wire.StandingInFlight
 		case span.Attempt == 0:
@@ -246,6 +246,14 @@ func (tr *tracer) standingAt(at spot) string {
 	if at.offset >= next {
 		return wire.StandingWaiting
 	}
+	// A key's rows of one queue rise, so the first that ends after the message decides.
+	tr.fail(backlog.Rows(tr.s.backlog, at.id(), func(r ledger.Range) bool {
+		reached := r.Queue == at.queue && r.To > at.offset
+		if reached && r.From <= at.offset {
+			state = wire.StandingWaiting
+		}
+		return !reached
+	}))
 	return state
 }
 

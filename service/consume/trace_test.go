@@ -79,3 +79,15 @@ func TestATraceFollowsAPulledMessageThroughItsRetryTopic(t *testing.T) {
 	r.sendBack(retryTopic, 0, wire.SendBackRequest{Dead: true})
 	r.same("dead", story(r.trace(id)), "stored sentBack#1(declined) deadLettered#2 billing=deadLetter")
 }
+
+func TestATraceFindsAMessageInItsKeysBacklog(t *testing.T) {
+	r := newRig(t, 1)
+	r.subscribe(group, `{"ordered":true}`)
+	ids := r.send("a1 1 a2 2 a3 3 a4 4")
+	r.ack(r.expect("a1 1"))
+	var states []string
+	for _, id := range ids {
+		states = append(states, r.trace(id).Groups[0].State)
+	}
+	r.same("states", states, "[finished finished waiting waiting waiting waiting waiting waiting]")
+}

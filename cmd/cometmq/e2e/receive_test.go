@@ -58,6 +58,7 @@ func TestReceive(t *testing.T) {
 			c.Post(c.path+"/ack/"+old.Receipt, nil).Problem(409, "RECEIPT_EXPIRED")
 			c.Post(c.path+"/ack/"+old.ID, nil).Problem(409, "RECEIPT_INVALID")
 			c.Post(c.path+"/ack/"+again.Text("messages.0.receipt"), nil).OK().Has("results.0.ok", true)
+			c.Post(c.path+"/ack/"+old.Receipt, nil).Problem(409, "RECEIPT_EXPIRED")
 			c.expect("trace", c.Get("/v1/messages/"+old.ID+"/trace").OK().Has("groups.0.state", "finished").Texts("events", "type"),
 				"[stored delivered leaseExpired delivered acked]")
 		},

@@ -34,7 +34,8 @@ func ReadRange(r *record.Reader) Range {
 	return Range{int(queue), int64(from), int64(from + length)}
 }
 
-// Write puts the whole ledger in a checkpoint. Equal ledgers give equal bytes.
+// Write puts the ledger in a checkpoint, all but what WriteSuperseded puts.
+// Equal ledgers give equal bytes.
 func (l *Ledger) Write(w *record.Writer) {
 	l.ID.Write(w)
 	w.Int(l.Expired)
@@ -52,12 +53,12 @@ func (l *Ledger) Write(w *record.Writer) {
 	}
 	w.Uint(uint64(len(l.keys)))
 	for _, key := range l.sortedKeys() {
-		n := l.keys[key]
+		b := l.keys[key]
 		w.Uint(key)
-		w.Uint(n.head)
-		w.Uint(n.tail)
-		if n.head < n.tail {
-			n.first.Write(w)
+		w.Uint(b.head)
+		w.Uint(b.tail)
+		if !b.isEmpty() {
+			b.first.Write(w)
 		}
 	}
 	w.Uint(uint64(l.spans.Len()))
@@ -65,22 +66,23 @@ func (l *Ledger) Write(w *record.Writer) {
 }
 
 // Read takes what Ledger.Write put. The caller checks the reader.
-func Read(r *record.Reader, backlog Table) *Ledger {
-	l := New(ReadID(r), backlog)
+func Read(r *record.Reader, table Table) *Ledger {
+	l := New(ReadID(r), table)
 	l.Expired, l.Dropped, l.LastDeliveryMs, l.lastLease = r.Int(), r.Int(), r.Int(), r.Uint()
 	for range r.Count() {
 		queue := int(r.Int())
 		l.cursors[queue] = &Cursor{Next: r.Int(), Floor: r.Int(), Open: r.Int(), voidedThrough: r.Uint()}
 	}
 	for range r.Count() {
-		key, n := r.Uint(), &line{head: r.Uint(), tail: r.Uint()}
-		if n.head < n.tail {
-			n.first = ReadRange(r)
+		b := &Backlog{key: r.Uint(), head: r.Uint(), tail: r.Uint()}
+		if !b.isEmpty() {
+			b.first = ReadRange(r)
+			l.fronts.ReplaceOrInsert(b)
 		}
-		if key == 0 || n.head > n.tail || n.head < n.tail && l.cursors[n.first.Queue] == nil {
+		if b.key == 0 || b.head > b.tail || !b.isEmpty() && (b.first.Len() == 0 || l.cursors[b.first.Queue] == nil) {
 			r.Fail()
 		}
-		l.keys[key] = n
+		l.keys[b.key] = b
 	}
 	for range r.Count() {
 		s := readSpan(r)

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/cometmq/cometmq/service/record"
@@ -20,13 +19,18 @@ type Table interface {
 
 var errBacklogLost = errors.New("a row of an ordering key's backlog is missing or malformed")
 
-// line is a held key. One span holds it, and the table's rows from head up to tail are the ranges
-// that wait behind that span, in order.
-type line struct {
+// Backlog is a held key. One span holds it, and the table's rows from head up to tail are the
+// ranges that wait behind that span, in order.
+type Backlog struct {
+	key        uint64
 	head, tail uint64
-	// first is the row at head, if there is one.
+	// first is what is left of the row at head, if there is one. The row on disk stays as it was.
 	first Range
 }
+
+func (b *Backlog) isEmpty() bool { return b.head >= b.tail }
+
+func byFront(a, b *Backlog) bool { return a.first.before(b.first) }
 
 // Holds reports whether an unfinished message has the key.
 func (l *Ledger) Holds(key uint64) bool { return l.keys[key] != nil }
@@ -36,8 +40,8 @@ func (l *Ledger) HoldsAny() bool { return len(l.keys) > 0 }
 
 // HasBacklog reports whether messages are known to wait for the key.
 func (l *Ledger) HasBacklog(key uint64) bool {
-	n := l.keys[key]
-	return n != nil && n.head < n.tail
+	b := l.keys[key]
+	return b != nil && !b.isEmpty()
 }
 
 // Defer puts the unread messages at a cursor, which all have one key, into that key's backlog.
@@ -46,157 +50,161 @@ func (l *Ledger) Defer(r Range, key uint64) {
 		return
 	}
 	l.cursors[r.Queue].Open += r.Len()
-	n, held := l.keys[key]
+	b, held := l.keys[key]
 	if !held {
-		n = &line{}
-		l.keys[key] = n
+		b = &Backlog{key: key}
+		l.keys[key] = b
 	}
-	l.push(key, n, r)
+	l.push(b, r)
 	if !held {
-		l.passKey(key)
+		l.passKey(b)
 	}
 }
 
-func (l *Ledger) push(key uint64, n *line, r Range) {
-	if n.head == n.tail {
-		n.first = r
+func (l *Ledger) push(b *Backlog, r Range) {
+	if b.isEmpty() {
+		b.first = r
+		l.fronts.ReplaceOrInsert(b)
 	}
-	l.putRow(key, n.tail, r)
-	n.tail++
+	w := make(record.Writer, 0, 16)
+	r.Write(&w)
+	l.table.Put(rowKey(l.ID, b.key, b.tail), w)
+	b.tail++
+}
+
+func (l *Ledger) pop(b *Backlog) {
+	l.fronts.Delete(b)
+	l.table.Delete(rowKey(l.ID, b.key, b.head))
+	if b.head++; b.isEmpty() {
+		return
+	}
+	row, found, err := readRow(l.table, l.ID, b.key, b.head)
+	if err == nil && (!found || l.cursors[row.Queue] == nil) {
+		err = errBacklogLost
+	}
+	if err != nil {
+		l.err, b.head = cmp.Or(l.err, err), b.tail
+		return
+	}
+	b.first = row
+	l.fronts.ReplaceOrInsert(b)
+}
+
+// cut takes messages off a backlog's first row. Rows never overlap, so what is left of it keeps
+// its place among the fronts.
+func (l *Ledger) cut(b *Backlog, messages int64) {
+	if messages < b.first.Len() {
+		b.first.From += messages
+	} else {
+		l.pop(b)
+	}
+}
+
+// expireFront gives up on the messages at the front of a backlog that retention has passed. Those
+// further back wait for their turn at the front.
+func (l *Ledger) expireFront(b *Backlog) {
+	for !b.isEmpty() {
+		c := l.cursors[b.first.Queue]
+		lost := min(c.Floor, b.first.To) - b.first.From
+		if lost <= 0 {
+			return
+		}
+		c.Open, l.Expired = c.Open-lost, l.Expired+lost
+		l.cut(b, lost)
+	}
 }
 
 // passKey gives a key that no span holds to the first message of its backlog, or frees it.
-func (l *Ledger) passKey(key uint64) {
-	n := l.keys[key]
-	if n.head == n.tail {
-		delete(l.keys, key)
+func (l *Ledger) passKey(b *Backlog) {
+	if b.isEmpty() {
+		delete(l.keys, b.key)
 		return
 	}
-	l.put(&Span{Range: One(n.first.Queue, n.first.From), Key: key})
-	// The row on disk is left as it is: first overrides it.
-	if n.first.From++; n.first.Len() <= 0 {
-		l.pop(key, n)
-	}
-}
-
-func (l *Ledger) pop(key uint64, n *line) {
-	l.backlog.Delete(l.rowKey(key, n.head))
-	if n.head++; n.head < n.tail {
-		n.first = l.row(key, n.head)
-	}
+	l.put(&Span{Range: One(b.first.Queue, b.first.From), Key: b.key})
+	l.cut(b, 1)
+	l.expireFront(b)
 }
 
 // sift rewrites each backlog, keeping of each row what keep returns.
 func (l *Ledger) sift(keep func(Range) Range) {
 	for _, key := range l.sortedKeys() {
-		n := l.keys[key]
-		for end := n.tail; n.head < end && l.err == nil; {
-			was := n.first
-			l.pop(key, n)
+		b := l.keys[key]
+		for end := b.tail; b.head < end && l.err == nil; {
+			was := b.first
+			l.pop(b)
 			now := keep(was)
 			l.cursors[was.Queue].Open -= was.Len() - max(now.Len(), 0)
 			if now.Len() > 0 {
-				l.push(key, n, now)
+				l.push(b, now)
 			}
 		}
+		l.expireFront(b)
 	}
 }
 
-// shave drops from the front of each backlog what lies in a queue below an offset.
-func (l *Ledger) shave(queue int, below int64) {
-	for _, key := range l.sortedKeys() {
-		for n := l.keys[key]; n.head < n.tail && n.first.Queue == queue && n.first.From < below && l.err == nil; {
-			cut := min(below, n.first.To)
-			l.cursors[queue].Open -= cut - n.first.From
-			if n.first.From = cut; n.first.Len() == 0 {
-				l.pop(key, n)
+// firstBacklog returns, of the backlogs that begin in a queue, the one that begins first, or nil.
+func (l *Ledger) firstBacklog(queue int) (first *Backlog) {
+	if l.fronts.Len() > 0 {
+		l.fronts.AscendGreaterOrEqual(&Backlog{first: Range{Queue: queue}}, func(b *Backlog) bool {
+			if b.first.Queue == queue {
+				first = b
 			}
-		}
+			return false
+		})
 	}
+	return first
 }
 
-// Waiting visits the rows of every backlog.
-func (l *Ledger) Waiting(visit func(Range)) error {
-	for key, n := range l.keys {
-		for at := n.head; at < n.tail; at++ {
-			r := n.first
-			if at > n.head {
-				var err error
-				if r, err = l.readRow(key, at); err != nil {
-					return err
-				}
-			}
-			visit(r)
+// Backlog returns a copy of a key's backlog, which is empty if the key is free.
+func (l *Ledger) Backlog(key uint64) Backlog { return *cmp.Or(l.keys[key], &Backlog{}) }
+
+// Backlogs returns copies of the backlogs that are not empty.
+func (l *Ledger) Backlogs() (all []Backlog) {
+	l.fronts.Ascend(func(b *Backlog) bool { all = append(all, *b); return true })
+	return all
+}
+
+// Rows visits the rows of a copy, in order. It needs no lock, so a long backlog on disk holds up
+// nobody; the rows that have been used up meanwhile are left out.
+func (b *Backlog) Rows(table Table, id ID, visit func(Range) bool) error {
+	if b.isEmpty() || !visit(b.first) {
+		return nil
+	}
+	for at := b.head + 1; at < b.tail; at++ {
+		if row, found, err := readRow(table, id, b.key, at); err != nil || found && !visit(row) {
+			return err
 		}
 	}
 	return nil
 }
 
-// firstStranded is the lowest offset of a queue at the front of any backlog.
-func (l *Ledger) firstStranded(queue int) int64 {
-	lowest := int64(math.MaxInt64)
-	if !l.hasStrays() {
-		return lowest
-	}
-	for _, n := range l.keys {
-		if n.head < n.tail && n.first.Queue == queue {
-			lowest = min(lowest, n.first.From)
-		}
-	}
-	return lowest
-}
-
-// hasStrays reports whether any span is redriven or has outlived its queue entry.
-func (l *Ledger) hasStrays() (found bool) {
-	for queue, c := range l.cursors {
-		ascend(l.spans, queue, 0, func(s *Span) bool {
-			found = found || queue == RedriveQueue || s.From < c.Floor
-			return false
-		})
-	}
-	return found
-}
-
 // Erase deletes the ledger's rows from the table, before the ledger is dropped.
 func (l *Ledger) Erase() {
-	for key, n := range l.keys {
-		for at := n.head; at < n.tail; at++ {
-			l.backlog.Delete(l.rowKey(key, at))
+	for key, b := range l.keys {
+		for at := b.head; at < b.tail; at++ {
+			l.table.Delete(rowKey(l.ID, key, at))
 		}
 	}
 }
 
 func (l *Ledger) sortedKeys() []uint64 { return slices.Sorted(maps.Keys(l.keys)) }
 
-func (l *Ledger) rowKey(key, at uint64) []byte {
+func rowKey(id ID, key, at uint64) []byte {
 	k := make([]byte, 0, 32)
-	for _, part := range [...]uint64{l.ID.Group, uint64(l.ID.Topic), key, at} {
+	for _, part := range [...]uint64{id.Group, uint64(id.Topic), key, at} {
 		k = binary.BigEndian.AppendUint64(k, part)
 	}
 	return k
 }
 
-func (l *Ledger) putRow(key, at uint64, r Range) {
-	w := make(record.Writer, 0, 16)
-	r.Write(&w)
-	l.backlog.Put(l.rowKey(key, at), w)
-}
-
-func (l *Ledger) readRow(key, at uint64) (Range, error) {
-	data, err := l.backlog.Get(l.rowKey(key, at))
-	if err != nil {
-		return Range{}, err
+func readRow(table Table, id ID, key, at uint64) (row Range, found bool, err error) {
+	data, err := table.Get(rowKey(id, key, at))
+	if data == nil {
+		return Range{}, false, err
 	}
 	r := record.NewReader(data)
-	row := ReadRange(&r)
-	if r.Done() != nil || l.cursors[row.Queue] == nil {
-		return Range{}, errBacklogLost
+	if row = ReadRange(&r); r.Done() != nil {
+		return Range{}, false, errBacklogLost
 	}
-	return row, nil
-}
-
-func (l *Ledger) row(key, at uint64) Range {
-	row, err := l.readRow(key, at)
-	l.err = cmp.Or(l.err, err)
-	return row
+	return row, true, nil
 }

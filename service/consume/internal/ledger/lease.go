@@ -50,7 +50,7 @@ func (l *Ledger) Take(r Range, key uint64, t Terms) bool {
 	}
 	l.cursors[r.Queue].Open += r.Len()
 	if key != 0 {
-		l.keys[key] = &line{}
+		l.keys[key] = &Backlog{key: key}
 	}
 	l.lease(&Span{Range: r, Key: key}, t)
 	return true
@@ -63,7 +63,9 @@ func (l *Ledger) Retake(r Range, lease uint64, attempts int, nowMs int64, t Term
 		return false
 	}
 	s = l.carve(s, r)
-	s.Reason = s.LastReason(nowMs)
+	if s.Reason = s.LastReason(nowMs); s.State != Undelivered {
+		l.superseded.add(delivery{r, lease})
+	}
 	l.lease(s, t)
 	return true
 }
@@ -100,7 +102,7 @@ type Standing uint8
 const (
 	// Stale messages were handed out again, or their leases were voided.
 	Stale Standing = iota
-	// Finished messages need nothing more.
+	// Finished messages need nothing more, and are not known to have been handed out since.
 	Finished
 	// Current receipts are the latest of unfinished messages.
 	Current
@@ -125,6 +127,10 @@ func (l *Ledger) Part(r Range, lease uint64) (Range, Standing, *Span) {
 		return r, Stale, nil
 	}
 	r.To = min(r.To, c.Next)
+	r, stale := l.superseded.part(delivery{r, lease})
+	if stale {
+		return r, Stale, nil
+	}
 	return r, Finished, nil
 }
 
@@ -187,6 +193,7 @@ func (l *Ledger) Bury(r Range, lease uint64, nowMs int64, block bool) bool {
 	}
 	// A new number, so that a repeat of the nack that buried it does not raise it again.
 	s.Reason, s.Lease = s.LastReason(nowMs), l.NewLease()
+	l.superseded.add(delivery{r, lease})
 	s.State, s.Last, s.ReadyAtMs = Blocking, false, nowMs
 	l.put(s)
 	return true

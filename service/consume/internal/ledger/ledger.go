@@ -2,7 +2,8 @@
 //
 // Each queue has a cursor. What lies at or after it is unread; what lies before it is finished,
 // unless a span or a key's backlog names it. So finished messages cost nothing, however they are
-// scattered. A ledger reads no clock and no message, and is not safe for concurrent use.
+// scattered, but for a bounded note of those that were handed out more than once. A ledger reads no
+// clock and no message, and is not safe for concurrent use.
 package ledger
 
 import (
@@ -41,6 +42,10 @@ type Range struct {
 
 // Len is the number of offsets.
 func (r Range) Len() int64 { return r.To - r.From }
+
+func (r Range) before(other Range) bool {
+	return r.Queue < other.Queue || r.Queue == other.Queue && r.From < other.From
+}
 
 // One is the range of a single message.
 func One(queue int, offset int64) Range { return Range{queue, offset, offset + 1} }
@@ -125,31 +130,40 @@ type Ledger struct {
 	// doomed has the Last spans, by time.
 	doomed *btree.BTreeG[*Span]
 
-	keys    map[uint64]*line
-	backlog Table
-	err     error
+	superseded superseded
+
+	keys map[uint64]*Backlog
+	// fronts has the backlogs that are not empty, by the place of their first message.
+	fronts *btree.BTreeG[*Backlog]
+	table  Table
+	err    error
 }
 
-var spareNodes = btree.NewFreeListG[*Span](256)
+const treeDegree = 16
 
-func byPlace(a, b *Span) bool { return a.Queue < b.Queue || a.Queue == b.Queue && a.From < b.From }
+var (
+	spareNodes  = btree.NewFreeListG[*Span](256)
+	spareFronts = btree.NewFreeListG[*Backlog](32)
+)
+
+func byPlace(a, b *Span) bool { return a.before(b.Range) }
 
 func byTime(a, b *Span) bool {
 	return a.ReadyAtMs < b.ReadyAtMs || a.ReadyAtMs == b.ReadyAtMs && byPlace(a, b)
 }
 
-// New makes an empty ledger. All ledgers may share one backlog table.
-func New(id ID, backlog Table) *Ledger {
-	const degree = 16
+// New makes an empty ledger. All ledgers may share one table.
+func New(id ID, table Table) *Ledger {
 	return &Ledger{
 		ID:      id,
 		cursors: map[int]*Cursor{},
-		spans:   btree.NewWithFreeListG(degree, byPlace, spareNodes),
-		ready:   btree.NewWithFreeListG(degree, byPlace, spareNodes),
-		hidden:  btree.NewWithFreeListG(degree, byTime, spareNodes),
-		doomed:  btree.NewWithFreeListG(degree, byTime, spareNodes),
-		keys:    map[uint64]*line{},
-		backlog: backlog,
+		spans:   btree.NewWithFreeListG(treeDegree, byPlace, spareNodes),
+		ready:   btree.NewWithFreeListG(treeDegree, byPlace, spareNodes),
+		hidden:  btree.NewWithFreeListG(treeDegree, byTime, spareNodes),
+		doomed:  btree.NewWithFreeListG(treeDegree, byTime, spareNodes),
+		keys:    map[uint64]*Backlog{},
+		fronts:  btree.NewWithFreeListG(treeDegree, byFront, spareFronts),
+		table:   table,
 	}
 }
 
@@ -173,14 +187,28 @@ func (l *Ledger) Committed(queue int) (offset int64, ok bool) {
 	if c == nil {
 		return 0, false
 	}
-	offset = c.Next
+	if offset = c.Next; c.Open == 0 {
+		return offset, true
+	}
 	l.Spans(queue, c.Floor, func(s *Span) bool { offset = s.From; return false })
 	// A backlog's first message is usually behind a span of the same queue, but the span that
-	// holds its key may be a copy or a redriven message.
-	if len(l.keys) > 0 {
-		offset = min(offset, l.firstStranded(queue))
+	// holds its key may be a copy, a redriven message or, after a change of queues, in another.
+	if b := l.firstBacklog(queue); b != nil {
+		offset = min(offset, b.first.From)
 	}
 	return offset, true
+}
+
+// QueuesWithSpans lists, in order, the queues from one on that have a span.
+func (l *Ledger) QueuesWithSpans(from int) (queues []int) {
+	for found := l.spans.Len() > 0; found; {
+		found = false
+		l.spans.AscendGreaterOrEqual(&Span{Range: Range{Queue: from}}, func(s *Span) bool {
+			queues, from, found = append(queues, s.Queue), s.Queue+1, true
+			return false
+		})
+	}
+	return queues
 }
 
 // SpanCount is the measure of the ledger's memory.
@@ -287,6 +315,6 @@ func (l *Ledger) carve(s *Span, part Range) *Span {
 func (l *Ledger) finish(s *Span) {
 	l.cursors[s.Queue].Open -= s.Len()
 	if s.Key != 0 {
-		l.passKey(s.Key)
+		l.passKey(l.keys[s.Key])
 	}
 }

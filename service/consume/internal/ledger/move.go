@@ -16,7 +16,8 @@ func (l *Ledger) Move(moves []Move, nowMs int64) {
 	for _, m := range moves {
 		l.Begin(m.Queue, m.To)
 		c := l.cursors[m.Queue]
-		c.Next, c.Floor, c.voidedThrough = m.To, max(c.Floor, m.Floor), l.lastLease
+		// Messages that Expire gave up on are still there until the trim, and can be gone back to.
+		c.Next, c.Floor, c.voidedThrough = m.To, max(min(c.Floor, m.To), m.Floor), l.lastLease
 		if keepBelow[m.Queue] = 0; m.KeepOlder {
 			keepBelow[m.Queue] = m.To
 		}
@@ -66,22 +67,19 @@ func (l *Ledger) Expire(queue int, from, below, wanted int64) {
 		c.Next = below
 	}
 	c.Floor = max(c.Floor, below)
-	open := c.Open
-	l.shave(queue, below)
-	for lost := l.lostSpans(queue, below); len(lost) > 0 && l.err == nil; lost = l.lostSpans(queue, below) {
-		for _, s := range lost {
-			l.finish(l.carve(s, Range{queue, s.From, min(s.To, below)}))
-		}
+	for b := l.firstBacklog(queue); b != nil && b.first.From < c.Floor; b = l.firstBacklog(queue) {
+		l.expireFront(b)
 	}
-	l.Expired += open - c.Open
-}
-
-func (l *Ledger) lostSpans(queue int, below int64) (lost []*Span) {
+	var lost []*Span
 	ascend(l.spans, queue, 0, func(s *Span) bool {
 		if s.From < below && !s.IsCopy() {
 			lost = append(lost, s)
 		}
 		return s.From < below
 	})
-	return lost
+	for _, s := range lost {
+		s = l.carve(s, Range{queue, s.From, min(s.To, below)})
+		l.Expired += s.Len()
+		l.finish(s)
+	}
 }
