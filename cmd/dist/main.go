@@ -89,7 +89,7 @@ func readShipped() (files []file, err error) {
 	return files, nil
 }
 
-// build gives the binary and the licences of the Go modules in it.
+// build gives the binary and the licences of the Go modules and the standard library in it.
 func build(version, goos, goarch string) ([]file, error) {
 	scratch, err := os.MkdirTemp("", "cometmq-dist-")
 	if err != nil {
@@ -114,7 +114,7 @@ func build(version, goos, goarch string) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	modules, err := goTool("list", "-deps", "-buildvcs=false", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}")
+	modules, err := goTool("list", "-deps", "-buildvcs=false", "-f", "{{if .Standard}}go {{.Root}}{{end}}{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}")
 	if err != nil {
 		return nil, err
 	}

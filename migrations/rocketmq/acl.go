@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/cometmq/cometmq/openapi/wire"
+	"github.com/cometmq/cometmq/service/yamlerror"
 )
 
 type aclFile struct {
@@ -71,7 +72,7 @@ func (r *reader) readACL(file File) error {
 		if err := documents.Decode(&acl); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%s: %s", file.Name, yamlFault(err))
+			return fmt.Errorf("%s: %s", file.Name, yamlerror.Explain(string(text), err))
 		}
 		for key := range sorted(acl.Unknown) {
 			r.skip("file", file.Name, "%.60q is no key of plain_acl.yml", key)
@@ -83,7 +84,7 @@ func (r *reader) readACL(file File) error {
 			var a aclAccount
 			err := node.Decode(&a)
 			if err != nil {
-				err = errors.New(yamlFault(err))
+				err = errors.New(yamlerror.Explain(string(text), err))
 			} else {
 				err = r.planAccount(a)
 			}
@@ -92,19 +93,6 @@ func (r *reader) readACL(file File) error {
 			}
 		}
 	}
-}
-
-// yamlFault leaves out the values that the decoder quotes, since one may be a secret.
-func yamlFault(err error) string {
-	mismatch, ok := errors.AsType[*yaml.TypeError](err)
-	if !ok {
-		return strings.TrimPrefix(err.Error(), "yaml: ")
-	}
-	line, _, isShape := strings.Cut(mismatch.Errors[0], ": cannot unmarshal")
-	if isShape {
-		return "the value on " + line + " has the wrong type"
-	}
-	return line
 }
 
 func (r *reader) planAccount(a aclAccount) error {

@@ -181,6 +181,13 @@ func TestOneBadItemIsSkippedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestASecretThatYAMLTakesForAnAliasIsNotShown(t *testing.T) {
+	_, err := Read(fstest.MapFS{"plain_acl.yml": file("accounts:\n- accessKey: app\n  secretKey: *s3cret\n")})
+	if err == nil || !strings.Contains(err.Error(), "needs quotes") || strings.Contains(err.Error(), "s3cret") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	v4, v5 := sample(f, "v4"), sample(f, "v5")
 	filters, acl := v4["store/config/"+filtersFile].Data, v4["conf/plain_acl.yml"].Data

@@ -131,7 +131,7 @@ func resetCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		effect := fmt.Sprintf("skip %d messages and replay %d", result.value.Skipped, result.value.Replayed)
+		effect := fmt.Sprintf("skip %s and replay %d", counted(result.value.Skipped, "message"), result.value.Replayed)
 		if *dryRun {
 			return r.say(result, "this would %s", effect)
 		}
@@ -141,6 +141,6 @@ func resetCommand() *cobra.Command {
 		if result, err = reset(false); err != nil {
 			return err
 		}
-		return r.say(result, "skipped %d messages and replayed %d", result.value.Skipped, result.value.Replayed)
+		return r.say(result, "skipped %s and replayed %d", counted(result.value.Skipped, "message"), result.value.Replayed)
 	}, groupNames, topicNames)
 }

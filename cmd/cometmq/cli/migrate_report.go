@@ -78,11 +78,7 @@ func (r importReport) print(out io.Writer) error {
 	}
 	var totals []string
 	for _, kind := range []string{"topic", "group", "subscription", "account"} {
-		total := fmt.Sprintf("%d %s", counts[kind], kind)
-		if counts[kind] != 1 {
-			total += "s"
-		}
-		totals = append(totals, total)
+		totals = append(totals, counted(counts[kind], kind))
 	}
 	fmt.Fprintf(&text, "\n%s %s; skipped %d.\n", verb, strings.Join(totals, ", "), len(r.Skipped))
 

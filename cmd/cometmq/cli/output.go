@@ -108,3 +108,11 @@ func printable(text string) string {
 	}
 	return b.String()
 }
+
+// counted gives "1 topic" or "2 topics".
+func counted[N int | int64](count N, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}

@@ -39,10 +39,11 @@ func (s *sender) sendLines() error {
 		}
 		if line.err != nil {
 			stopReading()
-			if failed++; failure == nil || errors.Is(line.err, errNotSent) || isBlamed(line.err) {
+			if failed++; failure == nil {
+				failure = fmt.Errorf("line %d: %w", line.number, line.err)
+			} else if errors.Is(line.err, errNotSent) || isBlamed(line.err) {
 				s.note("line %d: %v", line.number, line.err)
 			}
-			failure = cmp.Or(failure, line.err)
 			continue
 		}
 		if p.add(1); s.asJSON {
@@ -50,10 +51,11 @@ func (s *sender) sendLines() error {
 		}
 	}
 	p.end()
-	s.note("sent %d messages", p.count)
-	if failure = cmp.Or(failure, s.ctx.Err()); failure != nil {
-		return fmt.Errorf("stopped after line %d, with %d lines failed: %w", last, failed, failure)
+	if failure = cmp.Or(failure, context.Cause(s.ctx)); failure != nil {
+		s.note("stopped after line %d: %d sent, %d failed", last, p.count, failed)
+		return failure
 	}
+	s.note("sent %s", counted(p.count, "message"))
 	return nil
 }
 

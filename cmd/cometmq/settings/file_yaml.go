@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/cometmq/cometmq/service/yamlerror"
 )
 
 // parseYAML reads a flat mapping. Values are taken as written, so 010 and no stay what they are.
@@ -18,7 +20,7 @@ func parseYAML(text string) ([]assignment, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return assignments, nil
 		} else if err != nil {
-			return nil, yamlError(err)
+			return nil, fmt.Errorf("is not valid YAML: %s", yamlerror.Explain(text, err))
 		}
 		if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
 			continue
@@ -43,14 +45,6 @@ func parseYAML(text string) ([]assignment, error) {
 			assignments = append(assignments, assignment{key.Value, value, key.Line})
 		}
 	}
-}
-
-// yamlError hides an anchor's name, which is what an unquoted secret that starts with * looks like.
-func yamlError(err error) error {
-	if strings.Contains(err.Error(), "anchor") {
-		return errors.New("is not valid YAML: a value that starts with * or & needs quotes")
-	}
-	return fmt.Errorf("is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 }
 
 func holdsSetting(mapping *yaml.Node) bool {

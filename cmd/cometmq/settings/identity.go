@@ -21,16 +21,16 @@ var (
 	BrokerClusterName = identity.Text(Def{Key: "brokerClusterName",
 		Help: "The cluster that the broker registers under."}, "DefaultCluster", validName)
 
-	NamesrvAddr = Custom(identity, Def{Key: "namesrvAddr", Flag: "namesrv",
+	NamesrvAddr = custom(identity, Def{Key: "namesrvAddr", Flag: "namesrv",
 		Help: "The name servers that `broker` registers with, as URL,URL. HOST:PORT means http."}, nil, "list of URLs", ParseURLs, joinList)
 
-	Advertise = Custom(identity, Def{Key: "advertise", Flag: "advertise", DefaultText: "its entry in `peers`, else its listen address",
+	Advertise = custom(identity, Def{Key: "advertise", Flag: "advertise", DefaultText: "its entry in `peers`, else its listen address",
 		Help: "The URL at which name servers and other replicas reach this process."}, "", "URL", parseOptionalURL, same)
 
 	ReplicaID = identity.Int(Def{Key: "replicaId", Flag: "id",
 		Help: "This replica's number among the broker's replicas."}, 1, 1, 65535)
 
-	Peers = Custom(identity, Def{Key: "peers", Flag: "peers",
+	Peers = custom(identity, Def{Key: "peers", Flag: "peers",
 		Help: "The broker's replicas, this one included, as 1=URL,2=URL,3=URL."}, nil, "list of ID=URL", parsePeers, formatPeers)
 )
 
@@ -105,7 +105,7 @@ func formatPeers(peers map[uint64]string) string {
 	return joinList(items)
 }
 
-var _ = Check(func(v *Values) error {
+var _ = addCheck(func(v *Values) error {
 	peers, id := Peers.Get(v), ReplicaID.Get(v)
 	if v.Scope()&Broker != 0 && len(peers) > 0 && peers[uint64(id)] == "" {
 		return fmt.Errorf("peers has no entry for this replica, whose id is %d; give --id and list it in --peers", id)

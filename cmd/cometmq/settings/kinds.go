@@ -118,7 +118,7 @@ func (a Area) Text(d Def, fallback string, rules ...func(string) error) Setting[
 	parse := func(text string) (string, error) {
 		if text == "" {
 			if fallback != "" {
-				return "", wants("a value")
+				return "", errors.New("give it a value, or leave it out")
 			}
 			return "", nil
 		}

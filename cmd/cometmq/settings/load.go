@@ -81,7 +81,7 @@ type resolver struct {
 func resolve(scope Scope, in Input) ([]cell, []string, error) {
 	r := resolver{cells: make([]cell, len(registry))}
 	for _, e := range registry {
-		r.cells[e.index] = cell{e.fallback(scope), FromDefault}
+		r.cells[e.index] = cell{e.fallback(scope), fromDefault}
 	}
 	err := r.file(in.File)
 	if err == nil {
@@ -131,7 +131,7 @@ func (r *resolver) assign(path string, assignments []assignment) error {
 				r.warn("%s line %d: %s replaces the value from line %d", path, a.line, a.key, line)
 			}
 			seenAt[a.key] = a.line
-			if err := r.set(e, a.text, FromFile); err != nil {
+			if err := r.set(e, a.text, fromFile); err != nil {
 				return fmt.Errorf("%s line %d: %w", path, a.line, err)
 			}
 		case replaced[a.key] != "" || nearest(a.key) != "":
@@ -166,7 +166,7 @@ func (r *resolver) env(environ []string) error {
 			continue
 		}
 		if e := byName[name]; e != nil {
-			if err := r.set(e, text, FromEnv); err != nil {
+			if err := r.set(e, text, fromEnv); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		} else if near := cmp.Or(byFlag[bare], closest(bare, names)); near != "" {
@@ -186,7 +186,7 @@ func (r *resolver) flags(pairs []string) error {
 		case e == nil:
 			return fmt.Errorf("--set: %s", unknown(key))
 		}
-		if err := r.set(e, text, FromFlag); err != nil {
+		if err := r.set(e, text, fromFlag); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ var (
 		}
 		return nil
 	})
-	_ = Check(func(v *Values) error {
+	_ = addCheck(func(v *Values) error {
 		if trialSize.Get(v) == 13 {
 			return wants("luckier")
 		}

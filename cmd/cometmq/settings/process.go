@@ -56,7 +56,7 @@ func hostAndPort(text string) error {
 	return nil
 }
 
-var strength = map[Source]int{FromFile: 1, FromEnv: 2, FromFlag: 3}
+var strength = map[Source]int{fromFile: 1, fromEnv: 2, fromFlag: 3}
 
 // applyListenPort puts listenPort into listen, so that listen alone says where the process is, also in -p.
 func applyListenPort(cells []cell) {

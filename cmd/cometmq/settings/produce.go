@@ -28,7 +28,7 @@ var (
 	IdempotencyWindow = sending.Millis(Def{Key: "idempotencyWindowMs", Live: true,
 		Help: "How long an idempotency key is remembered, in a topic that has no window of its own."}, produce.DefaultWindow, time.Millisecond, 366*Day)
 
-	MessageDelayLevel = Custom(sending, Def{Key: "messageDelayLevel",
+	MessageDelayLevel = custom(sending, Def{Key: "messageDelayLevel",
 		Help: "The delays that `delayLevel` counts through, from 1."}, defaultDelayLevels(), "delays such as 1s 5m 2h 1d", delay.ParseLevels, delay.Levels.String)
 
 	MaxDelay = sending.Millis(Def{Key: "maxDelayMs",

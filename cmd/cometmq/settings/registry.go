@@ -70,9 +70,9 @@ var (
 	checks   []func(*Values) error
 )
 
-// Custom declares a setting of any type. format must give text that parse accepts, and neither
+// custom declares a setting of any type. format must give text that parse accepts, and neither
 // may quote the value of a secret in an error.
-func Custom[T any](a Area, d Def, fallback T, accepts string, parse func(string) (T, error), format func(T) string) Setting[T] {
+func custom[T any](a Area, d Def, fallback T, accepts string, parse func(string) (T, error), format func(T) string) Setting[T] {
 	return declare(a, d, kindText, fallback, accepts, parse, format)
 }
 
@@ -96,9 +96,9 @@ func declare[T any](a Area, d Def, kind string, fallback T, accepts string, pars
 	return Setting[T]{e}
 }
 
-// Check adds a rule over several settings. It must hold at start and after every change.
-// Call it as `var _ = Check(...)`.
-func Check(rule func(*Values) error) bool {
+// addCheck adds a rule over several settings. It must hold at start and after every change.
+// Call it as `var _ = addCheck(...)`.
+func addCheck(rule func(*Values) error) bool {
 	checks = append(checks, rule)
 	return true
 }

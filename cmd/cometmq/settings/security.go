@@ -47,7 +47,7 @@ var (
 		Help: "Whether clients must show a certificate. `auto` is `required` once `tlsClientCaFile` is set."}, "auto", "required", "optional")
 )
 
-var _ = Check(func(v *Values) error {
+var _ = addCheck(func(v *Values) error {
 	switch hasCert := TLSCertFile.Get(v) != ""; {
 	case aclEnable.Get(v) && AdminAccount.Get(v) == "":
 		return errors.New("aclEnable is true, so set adminAccount=KEY:SECRET: there is no stock password")

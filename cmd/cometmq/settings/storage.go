@@ -41,7 +41,7 @@ var (
 		store.DefaultCheckpointPeriod, 100*time.Millisecond, 24*time.Hour)
 )
 
-var _ = Check(func(v *Values) error {
+var _ = addCheck(func(v *Values) error {
 	if limit := fileReservedBytes.Get(v); limit != 0 && limit < 4*MappedFileSizeCommitLog.Get(v) {
 		return errors.New("fileReservedBytes must be 0, or at least four times mappedFileSizeCommitLog")
 	}

@@ -15,11 +15,11 @@ type Source string
 
 // The sources, weakest first.
 const (
-	FromDefault Source = "default"
-	FromFile    Source = "file"
-	FromEnv     Source = "environment"
-	FromFlag    Source = "flag"
-	FromAPI     Source = "api"
+	fromDefault Source = "default"
+	fromFile    Source = "file"
+	fromEnv     Source = "environment"
+	fromFlag    Source = "flag"
+	fromAPI     Source = "api"
 )
 
 type cell struct {
@@ -170,7 +170,7 @@ func overlay(base []cell, overrides map[string]string) []cell {
 	for key, text := range overrides {
 		if e := lookup(key); e != nil && e.Live {
 			if value, err := e.parse(text); err == nil {
-				cells[e.index] = cell{value, FromAPI}
+				cells[e.index] = cell{value, fromAPI}
 			}
 		}
 	}
