@@ -16,7 +16,7 @@ import (
 
 // The files at the top of a data directory that this package owns.
 const (
-	FormatFile = "FORMAT"
+	formatFile = "FORMAT"
 	lockFile   = "lock"
 )
 
@@ -112,12 +112,12 @@ func bringUp(fsys vfs.FS, dir string, steps []upgrade) error {
 }
 
 func writeFormat(fsys vfs.FS, dir string, format int) error {
-	return vfs.ReplaceFile(fsys, filepath.Join(dir, FormatFile), fmt.Appendf(nil, "%s%d\n", markerPrefix, format))
+	return vfs.ReplaceFile(fsys, filepath.Join(dir, formatFile), fmt.Appendf(nil, "%s%d\n", markerPrefix, format))
 }
 
 // readFormat returns 0 for a directory that is missing or empty.
 func readFormat(fsys vfs.FS, dir string, current int) (int, error) {
-	path := filepath.Join(dir, FormatFile)
+	path := filepath.Join(dir, formatFile)
 	marker, err := vfs.ReadFile(fsys, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, checkEmpty(fsys, dir)
@@ -145,12 +145,12 @@ func checkEmpty(fsys vfs.FS, dir string) error {
 	}
 	for _, name := range names {
 		switch name {
-		case lockFile, NameServerDir, FormatFile + vfs.TempSuffix, "lost+found", "System Volume Information", "$RECYCLE.BIN":
-		case FormatFile:
+		case lockFile, NameServerDir, formatFile + vfs.TempSuffix, "lost+found", "System Volume Information", "$RECYCLE.BIN":
+		case formatFile:
 			return fmt.Errorf("%s already holds a broker's data: choose an empty directory", dir)
 		default:
 			if !strings.HasPrefix(name, ".") {
-				return fmt.Errorf("%s is not a CometMQ data directory: it has %q and no %s file; choose an empty directory", dir, name, FormatFile)
+				return fmt.Errorf("%s is not a CometMQ data directory: it has %q and no %s file; choose an empty directory", dir, name, formatFile)
 			}
 		}
 	}

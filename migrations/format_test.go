@@ -31,8 +31,8 @@ func content(disk vfs.FS, name string) string {
 func TestANewDirectoryIsMarkedAndLocked(t *testing.T) {
 	disk := diskWith(t, map[string]string{".DS_Store": "", "lost+found": ""})
 	lock, err := Open(disk, "data")
-	if err != nil || content(disk, FormatFile) != "cometmq 1\n" {
-		t.Fatalf("got %v and the marker %q", err, content(disk, FormatFile))
+	if err != nil || content(disk, formatFile) != "cometmq 1\n" {
+		t.Fatalf("got %v and the marker %q", err, content(disk, formatFile))
 	}
 	if _, err := Open(disk, "data"); !errors.Is(err, vfs.ErrLocked) {
 		t.Fatalf("a second Open gave %v", err)
@@ -47,9 +47,9 @@ func TestANewDirectoryIsMarkedAndLocked(t *testing.T) {
 
 func TestANewerOrForeignDirectoryIsRefusedUntouched(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"run a newer release":       {FormatFile: "cometmq 2\n"},
-		"not CometMQ's":             {FormatFile: "other 1\n"},
-		"is damaged":                {FormatFile: "cometmq 1"},
+		"run a newer release":       {formatFile: "cometmq 2\n"},
+		"not CometMQ's":             {formatFile: "other 1\n"},
+		"is damaged":                {formatFile: "cometmq 1"},
 		`has "abort" and no FORMAT`: {"abort": "", "commitlog": ""},
 	} {
 		disk := diskWith(t, files)
@@ -76,7 +76,7 @@ func move(from, to string) upgrade {
 func TestUpgradesRunInOrderAndSurvivePowerLossAtEveryWrite(t *testing.T) {
 	steps := []upgrade{move("a", "b"), move("b", "c")}
 	for cut, finished := 0, false; !finished; cut++ {
-		disk := diskWith(t, map[string]string{FormatFile: "cometmq 1\n", "a": "kept"})
+		disk := diskWith(t, map[string]string{formatFile: "cometmq 1\n", "a": "kept"})
 		disk.CutPowerAfter(cut)
 		_, err := open(disk, "data", steps)
 		finished = err == nil
@@ -85,7 +85,7 @@ func TestUpgradesRunInOrderAndSurvivePowerLossAtEveryWrite(t *testing.T) {
 			if _, err := open(after, "data", steps); err != nil {
 				t.Fatalf("cut %d, seed %d: %v", cut, seed, err)
 			}
-			if marker, kept := content(after, FormatFile), content(after, "c"); marker != "cometmq 3\n" || kept != "kept" {
+			if marker, kept := content(after, formatFile), content(after, "c"); marker != "cometmq 3\n" || kept != "kept" {
 				t.Fatalf("cut %d, seed %d: marker %q, content %q", cut, seed, marker, kept)
 			}
 		}
@@ -96,7 +96,7 @@ func FuzzFormatMarker(f *testing.F) {
 	f.Add("cometmq 1\n")
 	f.Add("cometmq 99999999999999999999\r\n")
 	f.Fuzz(func(t *testing.T, marker string) {
-		format, err := readFormat(diskWith(t, map[string]string{FormatFile: marker}), "data", 1)
+		format, err := readFormat(diskWith(t, map[string]string{formatFile: marker}), "data", 1)
 		if err == nil && (format != 1 || !strings.HasPrefix(marker, markerPrefix)) {
 			t.Fatalf("%q passed as format %d", marker, format)
 		}

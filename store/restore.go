@@ -148,14 +148,11 @@ func restoreBase(o *Options, r io.Reader) (replica.Point, error) {
 		return replica.Point{}, err
 	}
 	temp := f.bases.Path(0) + vfs.TempSuffix
-	file, err := o.FS.Create(temp)
+	err := vfs.WriteStream(o.FS, temp, func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	})
 	if err != nil {
-		return replica.Point{}, err
-	}
-	if _, err = io.Copy(io.NewOffsetWriter(file, 0), r); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
 		return replica.Point{}, err
 	}
 	base, err := readSaved(o.FS, temp)

@@ -78,7 +78,7 @@ func (r *retention) tend(ctx context.Context) {
 	s := r.store
 	if !s.IsMaster() {
 		r.waiting.Store(new(""))
-		r.space(s.applier.currentLedger())
+		r.spaceMarks(s.applier.currentLedger())
 		return
 	}
 	if s.clock.steady() < r.restUntil || s.Err() != nil {
@@ -86,18 +86,18 @@ func (r *retention) tend(ctx context.Context) {
 	}
 	if err := r.run(ctx, false); err != nil && ctx.Err() == nil && s.IsMaster() {
 		r.restUntil = s.clock.steady() + min(failureRest, s.options.policy().Retention)
-		r.wait("it failed and will be tried again: " + err.Error())
+		r.noteWaiting("it failed and will be tried again: " + err.Error())
 	}
 }
 
-func (r *retention) wait(reason string) {
+func (r *retention) noteWaiting(reason string) {
 	if previous := r.waiting.Swap(&reason); reason != "" && reason != *previous {
 		r.store.options.Log.Warn().Str("reason", reason).Msg("retention is waiting")
 	}
 }
 
-// space works out how much log calls for the next mark.
-func (r *retention) space(l ledger) uint64 {
+// spaceMarks works out how much log calls for the next mark.
+func (r *retention) spaceMarks(l ledger) uint64 {
 	s := r.store
 	bytes := max(uint64(s.options.SegmentBytes), (l.point.Position-l.trimmed.Position)/marksPerLog,
 		uint64(s.guard.checkpointBytes.Load())*logPerCheckpoint)
@@ -110,7 +110,7 @@ func (r *retention) run(ctx context.Context, trustClock bool) error {
 	defer r.mu.Unlock()
 	s := r.store
 	l, policy := s.applier.currentLedger(), s.options.policy()
-	grown := l.point.Position-l.lastMark().Position >= r.space(l)
+	grown := l.point.Position-l.lastMark().Position >= r.spaceMarks(l)
 	aged := s.NowMs()-l.unmarkedSinceMs >= policy.Retention.Milliseconds()/marksPerRetention
 	// A mark waits for the checkpoints before it, so that a full disk does not pile them up.
 	if l.unmarkedSinceMs != 0 && (grown || aged) && s.checkpoints.waitWhileHealthy(0) {
@@ -131,7 +131,7 @@ func (r *retention) run(ctx context.Context, trustClock bool) error {
 		carried, err := r.trim(ctx, m)
 		if errors.Is(err, errUnusableMark) {
 			if reason = err.Error(); l.unmarkedSinceMs == 0 && m.Index == l.lastMark().Index {
-				r.wait(reason)
+				r.noteWaiting(reason)
 				return s.Mark(ctx)
 			}
 			continue
@@ -144,7 +144,7 @@ func (r *retention) run(ctx context.Context, trustClock bool) error {
 		}
 		from, reason = m.Position, ""
 	}
-	r.wait(reason)
+	r.noteWaiting(reason)
 	return nil
 }
 

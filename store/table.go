@@ -6,9 +6,6 @@ import (
 	"github.com/cometmq/cometmq/store/table"
 )
 
-// MaxTableKeyBytes bounds a table's key. Hash what a user can make longer.
-const MaxTableKeyBytes = table.MaxKeyBytes
-
 // Table is an ordered map on disk, for state that grows with traffic. It is part of every
 // checkpoint. Anyone may read it; only Apply may change it.
 type Table struct {
@@ -29,9 +26,10 @@ func (t *Table) Get(key []byte) ([]byte, error) {
 	return value, t.store.noteDamage(err)
 }
 
-// Put stores copies of key and value.
+// Put stores copies of key and value. A key beyond table.MaxKeyBytes stops the store, so hash what a
+// user can make longer.
 func (t *Table) Put(key, value []byte) {
-	if len(key) > MaxTableKeyBytes {
+	if len(key) > table.MaxKeyBytes {
 		t.store.applier.misuse = fmt.Errorf("a key of table %s has %d bytes", t.name, len(key))
 		return
 	}

@@ -3,7 +3,8 @@ package store
 import (
 	"context"
 	"encoding/binary"
-	"hash/crc32"
+
+	"github.com/cometmq/cometmq/store/internal/fault"
 )
 
 // Position is a logical byte position in the commit log. It is the same on every replica.
@@ -28,8 +29,6 @@ type Ref struct {
 
 // RefBytes is the length of an encoded Ref.
 const RefBytes = 16
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Append appends r's encoding to b.
 func (r Ref) Append(b []byte) []byte {
@@ -80,7 +79,7 @@ type Entry struct {
 
 // Ref names size bytes of the payload, starting at from.
 func (e *Entry) Ref(from, size int) Ref {
-	sum := crc32.Checksum(e.Payload[from:from+size], castagnoli)
+	sum := fault.Sum(e.Payload[from : from+size])
 	return Ref{Position: e.Position + Position(from), Size: uint32(size), Sum: sum}
 }
 

@@ -5,12 +5,10 @@ package checkpoint
 import (
 	"bufio"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"math"
-	"path/filepath"
 
 	"github.com/cometmq/cometmq/store/internal/fault"
 	"github.com/cometmq/cometmq/store/vfs"
@@ -28,24 +26,12 @@ var le = binary.LittleEndian
 type Add func(name string, data []byte) error
 
 // Write durably makes the file at path from the sections that fill adds, and returns its size.
-func Write(fsys vfs.FS, path string, fill func(Add) error) (int64, error) {
-	temp := path + vfs.TempSuffix
-	file, err := fsys.Create(temp)
-	if err != nil {
-		return 0, err
-	}
-	size, err := Encode(io.NewOffsetWriter(file, 0), fill)
-	if err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = fsys.Rename(temp, path)
-	}
-	if err != nil {
-		_ = fsys.Remove(temp)
-		return 0, err
-	}
-	return size, fsys.SyncDir(filepath.Dir(path))
+func Write(fsys vfs.FS, path string, fill func(Add) error) (size int64, err error) {
+	err = vfs.ReplaceStream(fsys, path, func(w io.Writer) (err error) {
+		size, err = Encode(w, fill)
+		return err
+	})
+	return size, err
 }
 
 // Encode writes the sections that fill adds to a stream, and returns their size.

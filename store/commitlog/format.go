@@ -3,10 +3,11 @@ package commitlog
 import (
 	"encoding/binary"
 	"fmt"
-	"hash/crc32"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/cometmq/cometmq/store/internal/fault"
 )
 
 // The byte layouts are set out in docs/log-format.md.
@@ -26,12 +27,7 @@ const (
 	unknownLag = math.MaxUint32
 )
 
-var (
-	order      = binary.LittleEndian
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-)
-
-func checksum(b []byte) uint32 { return crc32.Checksum(b, castagnoli) }
+var order = binary.LittleEndian
 
 func segmentName(position uint64) string { return fmt.Sprintf("%020d%s", position, segmentSuffix) }
 
@@ -54,11 +50,11 @@ func (h segmentHeader) encode() []byte {
 	b = order.AppendUint64(b, h.start.Index)
 	b = order.AppendUint64(b, h.start.Term)
 	b = order.AppendUint32(b, h.salt)
-	return order.AppendUint32(b, checksum(b))
+	return order.AppendUint32(b, fault.Sum(b))
 }
 
 func parseSegmentHeader(b []byte) (segmentHeader, bool) {
-	if len(b) < segmentHeaderBytes || string(b[:8]) != segmentMagic || order.Uint32(b[36:]) != checksum(b[:36]) {
+	if len(b) < segmentHeaderBytes || string(b[:8]) != segmentMagic || order.Uint32(b[36:]) != fault.Sum(b[:36]) {
 		return segmentHeader{}, false
 	}
 	start := Point{Position: order.Uint64(b[8:]), Index: order.Uint64(b[16:]), Term: order.Uint64(b[24:])}
@@ -78,13 +74,13 @@ type entryHeader struct {
 
 // seal ties a header's checksum to its segment and its place.
 func (h segmentHeader) seal(fields []byte, position uint64) uint32 {
-	return checksum(fields) ^ h.salt ^ uint32(position)
+	return fault.Sum(fields) ^ h.salt ^ uint32(position)
 }
 
 func (h segmentHeader) appendEntryHeader(b []byte, e Entry, position, synced uint64) []byte {
 	at := len(b)
 	b = order.AppendUint32(b, 0)
-	b = order.AppendUint32(b, checksum(e.Data))
+	b = order.AppendUint32(b, fault.Sum(e.Data))
 	b = order.AppendUint32(b, uint32(len(e.Data)))
 	b = order.AppendUint32(b, uint32(min(position-synced, unknownLag)))
 	b = order.AppendUint64(b, e.Index)
@@ -132,12 +128,12 @@ func (m mark) appendTo(b []byte) []byte {
 	if m.cutting {
 		b[at+8] = 1
 	}
-	return order.AppendUint32(b, checksum(b[at:]))
+	return order.AppendUint32(b, fault.Sum(b[at:]))
 }
 
 // parseMark gives the zero mark, which claims nothing, for a torn or damaged file.
 func parseMark(b []byte) mark {
-	if len(b) < markBytes || order.Uint32(b[9:]) != checksum(b[:9]) {
+	if len(b) < markBytes || order.Uint32(b[9:]) != fault.Sum(b[:9]) {
 		return mark{}
 	}
 	return mark{position: order.Uint64(b), cutting: b[8] == 1}

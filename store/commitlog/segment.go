@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cometmq/cometmq/store/internal/fault"
 	"github.com/cometmq/cometmq/store/vfs"
 )
 
@@ -138,7 +139,7 @@ func (s *segment) walk(at Point, end uint64, checkData bool, visit func(Entry) b
 				problem = fmt.Sprintf("the header of entry %d is not valid", at.Index+1)
 				return
 			}
-			if checkData && checksum(e.Data) != header.dataSum {
+			if checkData && fault.Sum(e.Data) != header.dataSum {
 				problem = fmt.Sprintf("entry %d fails its checksum", e.Index)
 				return
 			}

@@ -15,6 +15,11 @@ const (
 	pollPause = 20 * time.Millisecond
 )
 
+// withPatience bounds the wait for a replica that is starting or catching up.
+func withPatience(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, patience)
+}
+
 // Errors of changes to the group. With them nothing changed.
 var (
 	ErrNoSuchReplica = errors.New("no such replica")

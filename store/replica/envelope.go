@@ -2,10 +2,11 @@ package replica
 
 import (
 	"errors"
-	"hash/crc32"
 
 	pb "go.etcd.io/raft/v3/raftpb"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/cometmq/cometmq/store/internal/fault"
 )
 
 const envelopeHeaderBytes = 8 + 8 + 8
@@ -41,12 +42,12 @@ func (e envelope) encode() ([]byte, error) {
 		}
 		order.PutUint32(b[at:], uint32(len(b)-at-4))
 	}
-	return order.AppendUint32(b, crc32.Checksum(b, castagnoli)), nil
+	return order.AppendUint32(b, fault.Sum(b)), nil
 }
 
 func parseEnvelope(b []byte) (envelope, error) {
 	end := len(b) - 4
-	if end < envelopeHeaderBytes || order.Uint32(b[end:]) != crc32.Checksum(b[:end], castagnoli) {
+	if end < envelopeHeaderBytes || order.Uint32(b[end:]) != fault.Sum(b[:end]) {
 		return envelope{}, errBadEnvelope
 	}
 	e := envelope{groupID: order.Uint64(b), fromID: int(order.Uint64(b[8:])), commit: order.Uint64(b[16:])}

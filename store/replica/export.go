@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 
 	"github.com/cometmq/cometmq/store/commitlog"
+	"github.com/cometmq/cometmq/store/internal/fault"
 )
 
 // An export is a count of entries, then for each its index, term, type, size, data and a checksum
@@ -50,7 +50,7 @@ func appendExported(b []byte, e commitlog.Entry) []byte {
 	at := len(b)
 	b = append(order.AppendUint64(order.AppendUint64(b, e.Index), e.Term), e.Type)
 	b = append(order.AppendUint32(b, uint32(len(e.Data))), e.Data...)
-	return order.AppendUint32(b, crc32.Checksum(b[at:], castagnoli))
+	return order.AppendUint32(b, fault.Sum(b[at:]))
 }
 
 func readExported(r io.Reader) (commitlog.Entry, error) {
@@ -64,7 +64,7 @@ func readExported(r io.Reader) (commitlog.Entry, error) {
 	}
 	b := buffer.Bytes()
 	end := len(b) - 4
-	if order.Uint32(b[end:]) != crc32.Checksum(b[:end], castagnoli) {
+	if order.Uint32(b[end:]) != fault.Sum(b[:end]) {
 		return commitlog.Entry{}, errors.New("it fails its checksum")
 	}
 	return commitlog.Entry{Index: order.Uint64(b), Term: order.Uint64(b[8:]), Type: b[16], Data: b[exportHeaderBytes:end]}, nil

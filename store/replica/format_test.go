@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/hex"
 	"errors"
-	"hash/crc32"
 	"testing"
 
 	pb "go.etcd.io/raft/v3/raftpb"
 
 	"github.com/cometmq/cometmq/store/commitlog"
+	"github.com/cometmq/cometmq/store/internal/fault"
 	"github.com/cometmq/cometmq/store/vfs"
 )
 
@@ -88,7 +88,7 @@ func FuzzEnvelope(f *testing.F) {
 	check(f, err)
 	f.Add(seed[:len(seed)-4])
 	f.Fuzz(func(t *testing.T, body []byte) {
-		parsed, err := parseEnvelope(order.AppendUint32(bytes.Clone(body), crc32.Checksum(body, castagnoli)))
+		parsed, err := parseEnvelope(order.AppendUint32(bytes.Clone(body), fault.Sum(body)))
 		if err != nil {
 			return
 		}

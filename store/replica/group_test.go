@@ -144,7 +144,7 @@ func TestAMasterWithAFailedDiskIsReplaced(t *testing.T) {
 	old := g.master()
 	old.disk.Inject(func(vfs.Op) error { return syscall.EIO })
 	g.putMany("after", 2, 10)
-	<-old.Failed()
+	<-old.failed
 	old.disk.Inject(nil)
 	g.start(old.id, g.crash(old.id, 3))
 	g.converge()

@@ -83,7 +83,7 @@ type Replica struct {
 	wake      chan struct{} // for the supervisor
 	suspects  chan uint64   // positions for the scrubber
 	changing  chan struct{} // held while the membership is being changed
-	failed    chan struct{}
+	failed    chan struct{} // closed when failure is set
 	closeOnce sync.Once
 	closeErr  error
 
@@ -111,6 +111,7 @@ func Open(options Options) (*Replica, error) {
 		changed:  make(chan struct{}),
 		waiting:  "this replica is starting",
 	}
+	r.ctx, r.cancel = context.WithCancel(context.Background())
 	if err := options.FS.MkdirAll(options.Dir); err != nil {
 		return nil, err
 	}
@@ -124,7 +125,7 @@ func Open(options Options) (*Replica, error) {
 			options.Dir, known.replicaID, options.Group.ID, known.replicaID)
 	}
 	if known.isNew() || known.wiping {
-		return r.withContext(), nil
+		return r, nil
 	}
 	log, err := commitlog.Open(options.forLog())
 	switch {
@@ -135,12 +136,7 @@ func Open(options Options) (*Replica, error) {
 	default:
 		return nil, err
 	}
-	return r.withContext(), nil
-}
-
-func (r *Replica) withContext() *Replica {
-	r.ctx, r.cancel = context.WithCancel(context.Background())
-	return r
+	return r, nil
 }
 
 // Close stops applying, fails what is waiting, and syncs and closes the log. It does not hand over
@@ -155,15 +151,12 @@ func (r *Replica) Close() error {
 		}
 	})
 	if r.Err() != nil {
-		return nil // The failure has been reported through Failed.
+		return nil // The failure has been reported through Err.
 	}
 	return r.closeErr
 }
 
-// Failed is closed when the replica has stopped for good, for the reason that Err gives.
-func (r *Replica) Failed() <-chan struct{} { return r.failed }
-
-// Err returns nil until Failed is closed.
+// Err says why the replica has stopped for good, or is nil.
 func (r *Replica) Err() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -205,17 +198,13 @@ func (r *Replica) Read(position uint64, size int, use func([]byte)) error {
 	return err
 }
 
-// Sync makes every applied entry durable. After Close it says whether they are.
+// Sync makes every applied entry durable.
 func (r *Replica) Sync() error {
 	log := r.log.Load()
 	if log == nil {
 		return ErrStopped
 	}
 	err := log.Sync()
-	if errors.Is(err, commitlog.ErrClosed) && r.ctx.Err() != nil {
-		_ = r.Close()
-		return r.closeErr
-	}
 	r.stopIfLogFailed(log)
 	return err
 }

@@ -196,7 +196,7 @@ func TestAFailedWriteOrSyncStopsTheReplica(t *testing.T) {
 			t.Errorf("failed %s: %v", kind, err)
 		}
 		n.disk.Inject(nil)
-		<-n.Failed()
+		<-n.failed
 		if err := n.put("refused"); !errors.Is(err, ErrStopped) || !errors.Is(n.Err(), syscall.EIO) {
 			t.Errorf("after a failed %s: %v", kind, err)
 		}

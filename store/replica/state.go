@@ -3,12 +3,12 @@ package replica
 import (
 	"bytes"
 	"errors"
-	"hash/crc32"
 	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
 	"sync"
 
+	"github.com/cometmq/cometmq/store/internal/fault"
 	"github.com/cometmq/cometmq/store/vfs"
 )
 
@@ -19,8 +19,6 @@ const (
 	// stateCopyAt puts the second copy in another disk block than the first.
 	stateCopyAt = 4096
 )
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // state is what a replica must remember outside its log. The zero state is a missing or
 // unreadable file.
@@ -56,12 +54,12 @@ func (s state) encode() []byte {
 	if b = append(b, 0); s.wiping {
 		b[len(b)-1] = 1
 	}
-	return order.AppendUint32(b, crc32.Checksum(b, castagnoli))
+	return order.AppendUint32(b, fault.Sum(b))
 }
 
 func parseState(b []byte) (state, bool) {
 	const sumAt = stateBytes - 4
-	if len(b) < stateBytes || string(b[:8]) != stateMagic || order.Uint32(b[sumAt:]) != crc32.Checksum(b[:sumAt], castagnoli) {
+	if len(b) < stateBytes || string(b[:8]) != stateMagic || order.Uint32(b[sumAt:]) != fault.Sum(b[:sumAt]) {
 		return state{}, false
 	}
 	field := func(i int) uint64 { return order.Uint64(b[8+8*i:]) }

@@ -168,7 +168,7 @@ func (s *storage) forRaft(err error) error {
 	return raft.ErrCompacted
 }
 
-// Snapshot only names the base. The follower fetches it: see catchUp.
+// Snapshot only names the base. The follower fetches it: see baseOffer.
 func (s *storage) Snapshot() (*pb.Snapshot, error) {
 	base, _ := s.machine.Base()
 	if base.Index == 0 || base.Index < s.log.First().Index {

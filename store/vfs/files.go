@@ -33,11 +33,16 @@ func ReadFile(fsys FS, name string) ([]byte, error) {
 
 // WriteFile writes and syncs a file. Its name is not durable until SyncDir.
 func WriteFile(fsys FS, name string, data []byte) error {
+	return WriteStream(fsys, name, writeAll(data))
+}
+
+// WriteStream is WriteFile for content that fill writes.
+func WriteStream(fsys FS, name string, fill func(io.Writer) error) error {
 	f, err := fsys.Create(name)
 	if err != nil {
 		return err
 	}
-	if _, err = f.WriteAt(data, 0); err == nil {
+	if err = fill(io.NewOffsetWriter(f, 0)); err == nil {
 		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())
@@ -45,15 +50,28 @@ func WriteFile(fsys FS, name string, data []byte) error {
 
 // ReplaceFile durably gives a file new content. A crash leaves the old content or the new.
 func ReplaceFile(fsys FS, name string, data []byte) error {
+	return ReplaceStream(fsys, name, writeAll(data))
+}
+
+// ReplaceStream is ReplaceFile for content that fill writes.
+func ReplaceStream(fsys FS, name string, fill func(io.Writer) error) error {
 	temp := name + TempSuffix
-	if err := WriteFile(fsys, temp, data); err != nil {
+	err := WriteStream(fsys, temp, fill)
+	if err == nil {
+		err = fsys.Rename(temp, name)
+	}
+	if err != nil {
 		_ = fsys.Remove(temp)
 		return err
 	}
-	if err := fsys.Rename(temp, name); err != nil {
+	return fsys.SyncDir(filepath.Dir(name))
+}
+
+func writeAll(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
 		return err
 	}
-	return fsys.SyncDir(filepath.Dir(name))
 }
 
 // Exists reports whether a file or directory is there.

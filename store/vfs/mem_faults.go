@@ -111,9 +111,6 @@ func (m *Mem) do(kind OpKind, name string, action func() error) error {
 // Crash cuts the power and returns the disk as the next boot finds it. Seed 0 loses everything
 // that was not synced. Any other seed picks, for each unsynced write and name, whether it is lost,
 // kept or torn. It may be called again with other seeds.
-//
-// Crash and Kill read what was stored through writable mappings, so stop whoever stores first:
-// CutPower, close the program under test, then Crash.
 func (m *Mem) Crash(seed uint64) *Mem {
 	after := m.Kill()
 	luck := rand.New(rand.NewPCG(seed, 0))
@@ -165,9 +162,6 @@ func (c *content) survivingBytes(keeps func() bool, luck *rand.Rand) []byte {
 			file = write{w.offset, w.data[:luck.IntN(len(w.data))]}.applyTo(file)
 		}
 	}
-	if c.storedInto {
-		keepSomeSectors(write{0, c.data[:min(len(c.data), len(file))]})
-	}
 	return file
 }
 
@@ -198,10 +192,9 @@ func (copies nodeCopies) of(n *node) *node {
 	}
 	if n.children == nil {
 		copies[n] = &node{content: content{
-			data:       slices.Clip(bytes.Clone(n.data)),
-			synced:     bytes.Clone(n.synced),
-			unsynced:   slices.Clone(n.unsynced),
-			storedInto: n.storedInto,
+			data:     slices.Clip(bytes.Clone(n.data)),
+			synced:   bytes.Clone(n.synced),
+			unsynced: slices.Clone(n.unsynced),
 		}}
 		return copies[n]
 	}

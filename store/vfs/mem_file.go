@@ -18,8 +18,6 @@ type content struct {
 	mappings int
 	// outgrown holds earlier arrays of data that are still mapped; writes go to them too.
 	outgrown [][]byte
-	// storedInto says that a writable mapping may have changed data behind unsynced's back.
-	storedInto bool
 }
 
 // write is data at an offset or, with nil data, a change of the length to offset.
@@ -43,9 +41,6 @@ func (c *content) reserve(capacity int) error {
 		return nil
 	}
 	if c.mappings > 0 {
-		if c.storedInto {
-			return errors.New("cannot grow a file that has a writable mapping")
-		}
 		c.outgrown = append(c.outgrown, c.data[:cap(c.data)])
 	}
 	c.data = append(make([]byte, 0, max(capacity, 2*cap(c.data))), c.data...)
@@ -148,9 +143,6 @@ func (f *memFile) Sync() error {
 		for _, w := range retire() {
 			c.synced = w.applyTo(c.synced)
 		}
-		if c.storedInto {
-			c.synced = append(c.synced[:0], c.data...)
-		}
 		return nil
 	})
 	if errors.Is(err, syscall.EIO) {
@@ -179,16 +171,7 @@ func (f *memFile) Allocate(size int64) error {
 	})
 }
 
-func (f *memFile) Map(length int) (Mapping, error) { return f.mapBytes(length, false) }
-
-func (f *memFile) MapWritable(length int) (Mapping, error) {
-	if err := f.Allocate(int64(length)); err != nil {
-		return nil, err
-	}
-	return f.mapBytes(length, true)
-}
-
-func (f *memFile) mapBytes(length int, writable bool) (Mapping, error) {
+func (f *memFile) Map(length int) (Mapping, error) {
 	var mapping Mapping
 	err := f.do(OpMap, func(c *content) error {
 		if length <= 0 {
@@ -198,7 +181,6 @@ func (f *memFile) mapBytes(length int, writable bool) (Mapping, error) {
 			return err
 		}
 		c.mappings++
-		c.storedInto = c.storedInto || writable
 		mapping = &memMapping{&memFile{fs: f.fs, name: f.name, content: c}, c.data[:length:length]}
 		return nil
 	})
@@ -221,7 +203,6 @@ type memMapping struct {
 }
 
 func (m *memMapping) Bytes() []byte { return m.data }
-func (m *memMapping) Flush() error  { return m.file.Sync() }
 
 func (m *memMapping) Close() error {
 	m.file.fs.mu.Lock()

@@ -142,50 +142,15 @@ func (f osFile) Map(length int) (Mapping, error) {
 	return &osMapping{data: data}, nil
 }
 
-func (f osFile) MapWritable(length int) (Mapping, error) {
-	if err := f.Allocate(int64(length)); err != nil {
-		return nil, err
-	}
-	own, err := os.OpenFile(f.Name(), os.O_RDWR, 0)
-	if err != nil {
-		return nil, err
-	}
-	data, err := mmap.MapRegion(own, length, mmap.RDWR, 0, 0)
-	if err != nil {
-		_ = own.Close()
-		return nil, pathError("map", f.Name(), err)
-	}
-	return &osMapping{data: data, file: own}, nil
-}
-
-type osMapping struct {
-	data mmap.MMap
-	// file is set for a writable mapping. Flush needs a handle that stays open: mmap-go uses it
-	// on Windows, and on macOS msync alone stops at the drive's cache.
-	file *os.File
-}
+type osMapping struct{ data mmap.MMap }
 
 func (m *osMapping) Bytes() []byte { return m.data }
-
-func (m *osMapping) Flush() error {
-	if m.file == nil {
-		return nil
-	}
-	if err := m.data.Flush(); err != nil {
-		return pathError("flush", m.file.Name(), err)
-	}
-	return syncData(m.file)
-}
 
 func (m *osMapping) Close() error {
 	if m.data == nil {
 		return nil
 	}
-	err := m.data.Unmap()
-	if m.file != nil {
-		err = errors.Join(err, m.file.Close())
-	}
-	return err
+	return m.data.Unmap()
 }
 
 func pathError(op, name string, err error) error {

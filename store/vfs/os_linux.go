@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
@@ -15,6 +16,10 @@ func syncData(f *os.File) error {
 func reserve(f *os.File, size int64) error {
 	return withDescriptor(f, func(fd int) error { return unix.Fallocate(fd, 0, 0, size) })
 }
+
+// blockBytes is the unit of statfs's counts. Bsize is the best size for a transfer, which on some
+// shared file systems is hundreds of blocks.
+func blockBytes(stat *unix.Statfs_t) int64 { return int64(cmp.Or(stat.Frsize, stat.Bsize)) }
 
 // withDescriptor keeps f from being closed during call, which it repeats when interrupted.
 func withDescriptor(f *os.File, call func(fd int) error) error {

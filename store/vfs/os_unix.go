@@ -31,8 +31,12 @@ func volumeSpace(dir string) (Space, error) {
 	if err := unix.Statfs(dir, &stat); err != nil {
 		return Space{}, err
 	}
-	block := uint64(stat.Bsize)
-	return Space{FreeBytes: int64(stat.Bavail * block), TotalBytes: int64(stat.Blocks * block)}, nil
+	return spaceOf(&stat), nil
+}
+
+func spaceOf(stat *unix.Statfs_t) Space {
+	block := blockBytes(stat)
+	return Space{FreeBytes: int64(stat.Bavail) * block, TotalBytes: int64(stat.Blocks) * block}
 }
 
 func prepareToMap(osFile, int64) error { return nil }

@@ -58,17 +58,12 @@ type File interface {
 	// to leave room for growth, but only bytes within the file may be touched. On Windows the
 	// file is extended to length. WriteAt is visible through the mapping at once.
 	Map(length int) (Mapping, error)
-	// MapWritable allocates length bytes, so that no store can hit a hole on a full disk, and maps
-	// them for reading and writing.
-	MapWritable(length int) (Mapping, error)
 }
 
-// Mapping is a file's bytes in memory. It outlives the File that it came from.
+// Mapping is a file's bytes in memory, for reading. It outlives the File that it came from.
 type Mapping interface {
 	// Bytes is valid until Close.
 	Bytes() []byte
-	// Flush makes stores through a writable mapping durable.
-	Flush() error
 	io.Closer
 }
 

@@ -65,25 +65,6 @@ func TestMappingSeesLaterWritesAndOutlivesItsFile(t *testing.T) {
 	})
 }
 
-func TestWritableMappingReachesTheFile(t *testing.T) {
-	onBoth(t, func(t *testing.T, fsys FS, dir string) {
-		name := filepath.Join(dir, "f")
-		f := must(fsys.Create(name))
-		mapping := must(f.MapWritable(8192))
-		check(f.Close())
-		copy(mapping.Bytes()[8190:], "ok")
-		check(mapping.Flush())
-		check(mapping.Close())
-		if mem, ok := fsys.(*Mem); ok {
-			check(mem.SyncDir(dir))
-			fsys = mem.Crash(0)
-		}
-		if got := must(ReadFile(fsys, name)); string(got[8190:]) != "ok" {
-			t.Errorf("read %q", got[8190:])
-		}
-	})
-}
-
 func TestLockIsExclusive(t *testing.T) {
 	onBoth(t, func(t *testing.T, fsys FS, dir string) {
 		name := filepath.Join(dir, "lock")

@@ -1,4 +1,4 @@
-// Package fault holds the errors that all of the store's derived files share.
+// Package fault is how the store's files notice damage: their checksum, and the errors that say so.
 package fault
 
 import (
