@@ -34,7 +34,8 @@ var (
 const soakBatch = 50
 
 // soakTraffic sends a batch with keys, timers and an idempotency key, and one transaction. Now and
-// then it sends a message that will be a dead letter.
+// then it sends a message that will be a dead letter. A sharding key has two messages at most, or
+// the retries would hold up more of them than the ordered group can work off.
 func soakTraffic(c *harness.Client, round int) bool {
 	messages := make([]string, soakBatch)
 	for i := range messages {
@@ -42,14 +43,14 @@ func soakTraffic(c *harness.Client, round int) bool {
 		if i%10 == 0 {
 			delay = fmt.Sprintf(`,"delayMs":%d`, 1000*(1+round%20))
 		}
-		messages[i] = fmt.Sprintf(`{"body":%q,"keys":["k%d-%d"],"shardingKey":"s%d"%s}`, strings.Repeat("x", 500), round, i, round*soakBatch+i, delay)
+		messages[i] = fmt.Sprintf(`{"body":%q,"keys":["k%d-%d"],"shardingKey":"s%d"%s}`, strings.Repeat("x", 500), round, i, (round*soakBatch+i)/2, delay)
 	}
 	var result struct{ ID string }
 	if round%10 == 0 && !storageCall(c, "/v1/topics/doomed/messages", `{"body":1}`, &result) {
 		return false
 	}
 	return storageCall(c.With("Idempotency-Key", fmt.Sprint(round)), "/v1/topics/orders/messages/batch", "["+strings.Join(messages, ",")+"]", &result) &&
-		storageCall(c, "/v1/topics/orders/transactions", `{"body":1,"producerGroup":"shop"}`, &result) &&
+		storageCall(c, "/v1/topics/orders/transactions", fmt.Sprintf(`{"body":1,"producerGroup":"shop","shardingKey":"t%d"}`, round), &result) &&
 		storageCall(c, "/v1/transactions/"+result.ID+"/commit", nil, &result)
 }
 
@@ -162,7 +163,7 @@ func soakJudge(t *testing.T, samples []map[string]float64) {
 			t.Errorf("%s has grown to %.0f, above %.0f", name, late, limit)
 		}
 	}
-	for _, table := range []string{"idempotency", "timers", "held", "deadLetters"} {
+	for _, table := range []string{"idempotency", "timers", "held", "keyBacklog", "deadLetters"} {
 		if peaks["rows of "+table] == 0 {
 			t.Errorf("the load never put a row in %s", table)
 		}
