@@ -254,7 +254,9 @@ func (a *applier) checkpointIfOlder(period time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	changed := a.ledger.point.Index != a.captured.Index
-	if changed && (a.overloaded.Load() || a.store.clock.steady()-a.capturedAt >= period) {
+	due := changed && (a.overloaded.Load() || a.store.clock.steady()-a.capturedAt >= period)
+	// Only a checkpoint deletes files, and a broker whose disk they fill may see no more changes.
+	if a.store.folder.takeSpared() || due {
 		a.capture(false)
 	}
 }

@@ -59,6 +59,20 @@ func TestABackupIsTheStateAtItsStartWhateverFollows(t *testing.T) {
 	}
 }
 
+func TestFilesThatABackupHeldGoWhenItEndsThoughNothingChanges(t *testing.T) {
+	s := open(t, automatic)
+	s.send(50)
+	s.backup(func() {
+		if s.Trim(); s.Store.Status().FirstPosition != 0 {
+			t.Fatal("the log was deleted under the backup")
+		}
+	})
+	eventually(t, "the expired segments are gone", func() bool { return s.Store.Status().FirstPosition > 0 })
+	if kept := s.files("config", "checkpoint-"); len(kept) != 2 {
+		t.Fatalf("the checkpoints are %v", kept)
+	}
+}
+
 func TestRestoreRefusesADamagedArchiveAndADirectoryInUse(t *testing.T) {
 	s := open(t)
 	history(s)

@@ -83,8 +83,10 @@ func (w *checkpointWriter) write(c *capture) error {
 	if err != nil {
 		return err
 	}
-	err = f.checkpoints.RemoveIf(func(other uint64) bool { return other < w.previous })
-	w.previous = at
+	if at != w.previous {
+		err = f.checkpoints.RemoveIf(func(other uint64) bool { return other < w.previous })
+		w.previous = at
+	}
 	// The checkpoint stands without these steps, and the next one repeats them.
 	if err := errors.Join(err, w.prune(c), w.export(c.files)); err != nil {
 		o.Log.Warn().Err(err).Msg("tidying up after a checkpoint failed")
@@ -124,7 +126,11 @@ func (c *capture) addState(add checkpoint.Add) error {
 // without it the rest of the log could not be replayed.
 func (w *checkpointWriter) prune(c *capture) error {
 	f, trimmed := w.store.folder, c.ledger.trimmed.Index
-	if trimmed == 0 || trimmed == w.unusable || !f.pin.TryLock() {
+	if trimmed == 0 || trimmed == w.unusable {
+		return nil
+	}
+	if !f.pin.TryLock() {
+		f.spared.Store(true)
 		return nil
 	}
 	defer f.pin.Unlock()

@@ -31,6 +31,23 @@ func TestAFillingDiskRefusesSendsKeepsRoomForAcksAndDeletesNothing(t *testing.T)
 	s.check(s.Store.Admit())
 }
 
+func TestTheReserveHasRoomForAFullCheckpointAlsoAfterARestart(t *testing.T) {
+	s := open(t)
+	s.send(20)
+	s.mark()
+	s.Checkpoint()
+	want := s.Store.Status().DiskReserveBytes
+	if want <= store.DefaultReserveBytes {
+		t.Fatalf("the reserve is only %d bytes", want)
+	}
+	for _, restart := range []func(){s.Reopen, s.Rebuild} {
+		restart()
+		if s.Checkpoint(); s.Store.Status().DiskReserveBytes != want {
+			t.Fatalf("the reserve is %d bytes, and was %d", s.Store.Status().DiskReserveBytes, want)
+		}
+	}
+}
+
 func TestRunningOutOfSpaceIsNotSticky(t *testing.T) {
 	s := open(t)
 	s.send(5)

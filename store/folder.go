@@ -52,6 +52,8 @@ type folder struct {
 	base atomic.Pointer[replica.Point]
 	// pin is held for reading by whoever needs the base and the log behind it to stay.
 	pin sync.RWMutex
+	// spared says that expired files were left because of the pin.
+	spared atomic.Bool
 	// damage is what a read found in a derived file.
 	damage atomic.Pointer[error]
 }
@@ -69,6 +71,24 @@ func newFolder(o *Options) *folder {
 
 func (f *folder) prepare() error {
 	return errors.Join(f.checkpoints.Prepare(), f.marks.Prepare(), f.bases.Prepare())
+}
+
+// takeSpared reports, once, that files which were left because of the pin can go now.
+func (f *folder) takeSpared() bool {
+	if !f.spared.Load() || !f.pin.TryLock() {
+		return false
+	}
+	defer f.pin.Unlock()
+	return f.spared.Swap(false)
+}
+
+// fullBytes is the size of the full checkpoint at an index, or 0 if there is none.
+func (f *folder) fullBytes(index uint64) int64 {
+	info, err := f.options.FS.Stat(f.marks.Path(index))
+	if err != nil {
+		info, _ = f.options.FS.Stat(f.bases.Path(index))
+	}
+	return info.Size
 }
 
 func everyIndex(uint64) bool { return true }

@@ -129,6 +129,7 @@ func (a *applier) restore(from saved, floor uint64) error {
 	s := a.store
 	s.trimmed.Store(max(from.ledger.trimmed.Position, floor))
 	s.clock.advance(from.ledger.timeMs)
+	s.guard.checkpointBytes.Store(s.folder.fullBytes(from.ledger.lastMark().Index))
 	if err := a.machine.Restore(from.machine); err != nil {
 		return fmt.Errorf("%w: the checkpoint at entry %d: %w", ErrDamaged, from.ledger.point.Index, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -120,6 +121,7 @@ func (r *retention) run(ctx context.Context, trustClock bool) error {
 	}
 	// One mark at a time, so that carry-forward never needs more room than a trim has just freed.
 	l = s.applier.currentLedger()
+	maps.DeleteFunc(r.unusable, func(index uint64, _ error) bool { return index < l.trimmed.Index })
 	from, reason := l.trimmed.Position, ""
 	for _, m := range l.marks {
 		var expired bool

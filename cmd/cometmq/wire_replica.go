@@ -20,6 +20,7 @@ func (b *brokerWiring) replicaGroup() replica.Group {
 		ID:              settings.ReplicaID.Get(b.values),
 		URL:             b.advertisedURL(),
 		Peers:           peers,
+		Listed:          b.registrar.ListedReplicas,
 		Transport:       peer.ReplicaTransport{Client: b.peers, Broker: b.name},
 		ElectionTimeout: settings.ElectionTimeout.Get(b.values),
 	}

@@ -230,8 +230,8 @@ func (l *Log) startSegment(start Point, capacity int64) error {
 	}
 	l.publish(s)
 	l.rollSoon.Store(false)
-	if segments := l.list(); len(segments) > 2 {
-		segments[len(segments)-3].dropOutline()
+	if segments := l.list(); len(segments) > outlinedSegments {
+		segments[len(segments)-1-outlinedSegments].dropOutline()
 	}
 	return nil
 }

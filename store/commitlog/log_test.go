@@ -238,6 +238,18 @@ func TestVerifyAndScanFindDamageInAnOldSegment(t *testing.T) {
 	check(t, err)
 }
 
+func TestAScanOfOldSegmentsLeavesNoOutlinesBehind(t *testing.T) {
+	l := create(t, on(vfs.NewMem()))
+	fill(t, l, 200, 200)
+	for after := uint64(0); after < l.Last().Index; after += 4 {
+		check(t, l.Scan(after, func(e Entry) bool { return e.Index <= after+4 }))
+	}
+	outlined := slices.DeleteFunc(slices.Clone(l.list()), func(s *segment) bool { return s.outline.points == nil })
+	if len(outlined) > outlinedSegments {
+		t.Errorf("%d of %d segments keep an outline", len(outlined), len(l.list()))
+	}
+}
+
 func TestTrimWaitsForAReader(t *testing.T) {
 	l := create(t, Options{FS: vfs.OS, Dir: t.TempDir(), SegmentBytes: 2048})
 	fill(t, l, 7, 600)

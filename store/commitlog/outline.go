@@ -2,7 +2,11 @@ package commitlog
 
 import "sort"
 
-const outlineStepBytes = 64 << 10
+const (
+	outlineStepBytes = 64 << 10
+	// outlinedSegments is how many of the newest segments keep their outlines.
+	outlinedSegments = 2
+)
 
 // outline lets a segment find an entry by index without a walk from its start. It is filled in
 // on demand, and dropped as the segment grows old.

@@ -107,6 +107,10 @@ func (l *Log) Scan(after uint64, visit func(Entry) bool) error {
 		if at, err = s.walk(at, s.end.Position, true, visit); at.Position < s.end.Position || at == from {
 			break
 		}
+		// A rebuild, a backup or a refill passes every segment, and must not leave memory in each.
+		if segments := l.list(); len(segments) > outlinedSegments && at.Position <= segments[len(segments)-outlinedSegments].start.Position {
+			s.dropOutline()
+		}
 	}
 	return err
 }

@@ -22,7 +22,7 @@ func (l *Log) TrimBefore(position uint64) error {
 			}
 			return nil
 		}
-		l.segments.Store(new(slices.Clone(segments[1:])))
+		l.segments.Store(new(segments[1:]))
 		l.mu.Unlock()
 		if err := l.remove(segments[0]); err != nil {
 			return l.fail(err) // Going on to the next segment would leave a hole.

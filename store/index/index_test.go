@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/hex"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -94,4 +95,24 @@ func TestTheFileFormatIsPinned(t *testing.T) {
 	if got := hex.EncodeToString(must(vfs.ReadFile(o.FS, x.files.Path(1)))); got != want {
 		t.Fatalf("got %s", got)
 	}
+}
+
+func FuzzOpen(f *testing.F) {
+	o := options()
+	x := must(Open(o, nil))
+	for i := range uint64(x.bucketCount*entriesPerBucket + 3) {
+		x.Add(Entry{Hash: i})
+	}
+	f.Add(must(x.Flush(x.Capture())))
+	f.Fuzz(func(t *testing.T, layout []byte) {
+		copied := o
+		copied.FS = o.FS.(*vfs.Mem).Kill()
+		x, err := Open(copied, layout)
+		for hash := uint64(0); err == nil && hash < 50; hash++ {
+			_, err = lookup(x, hash, 0)
+		}
+		if err != nil && !errors.Is(err, fault.ErrDamaged) && !errors.Is(err, fs.ErrNotExist) {
+			t.Fatal(err)
+		}
+	})
 }

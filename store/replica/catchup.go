@@ -88,7 +88,7 @@ func (r *Replica) fetchBase(s *session, offer baseOffer) (path string, fetched b
 	}
 	name := fmt.Sprintf("%s%d-%x", incomingPrefix, offer.index, offer.fromRaftID)
 	path = filepath.Join(r.options.Dir, name)
-	err := r.removeIncoming(name)
+	_, err := r.removeIncoming(func(other string) bool { return other != name })
 	if err == nil {
 		err = r.download(s.ctx, offer, path)
 	}
@@ -132,14 +132,33 @@ func (r *Replica) download(ctx context.Context, offer baseOffer, path string) er
 	}
 }
 
-func (r *Replica) removeIncoming(except string) error {
+// removeIncoming deletes the fetched files that are unwanted, and reports whether any may be left.
+func (r *Replica) removeIncoming(unwanted func(name string) bool) (left bool, err error) {
 	names, err := r.options.FS.List(r.options.Dir)
 	for _, name := range names {
-		if strings.HasPrefix(name, incomingPrefix) && name != except {
+		switch {
+		case !strings.HasPrefix(name, incomingPrefix):
+		case unwanted(name):
 			err = errors.Join(err, r.options.FS.Remove(filepath.Join(r.options.Dir, name)))
+		default:
+			left = true
 		}
 	}
-	return err
+	return left || err != nil, err
+}
+
+// removePassedBases deletes what was fetched of a base that the log has reached after all, as it
+// does under a master that has trimmed less. It reports whether to look again.
+func (r *Replica) removePassedBases(s *session) bool {
+	s.mu.Lock()
+	applied := s.applied.Index
+	s.mu.Unlock()
+	left, _ := r.removeIncoming(func(name string) bool {
+		var index uint64
+		_, _ = fmt.Sscanf(name, incomingPrefix+"%d", &index)
+		return index <= applied
+	})
+	return left
 }
 
 func (r *Replica) installBase(s *session, offer baseOffer, path string) (*session, error) {
@@ -153,7 +172,7 @@ func (r *Replica) installBase(s *session, offer baseOffer, path string) (*sessio
 			return nil, err
 		}
 	}
-	if err := r.removeIncoming(""); err != nil {
+	if _, err := r.removeIncoming(func(string) bool { return true }); err != nil {
 		return nil, err
 	}
 	return r.restart()

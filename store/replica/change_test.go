@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	pb "go.etcd.io/raft/v3/raftpb"
+
 	"github.com/cometmq/cometmq/store/commitlog"
 	"github.com/cometmq/cometmq/store/vfs"
 )
@@ -146,14 +148,56 @@ func TestARestartIsNeverTwoChangesOfMembersBehindItsLog(t *testing.T) {
 }
 
 func TestAWipedFirstReplicaWithoutPeersStopsInsteadOfLeading(t *testing.T) {
+	// The survivor of two can elect no master, and only asks for votes.
+	for _, size := range []int{2, 3} {
+		t.Run(fmt.Sprint(size, " replicas"), func(t *testing.T) {
+			g := newGroup(t, size)
+			g.crash(1, 0)
+			g.peers = nil
+			alone := g.start(1, vfs.NewMem())
+			eventually(t, "it has stopped", func() bool { return alone.Err() != nil })
+			if err := alone.put("split"); !errors.Is(err, ErrStopped) || !strings.Contains(err.Error(), "--peers") {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestAWipedFirstReplicaWithoutPeersRejoinsTheReplicasThatAreListed(t *testing.T) {
 	g := newGroup(t, 3)
 	g.crash(1, 0)
-	g.peers = nil
-	alone := g.start(1, vfs.NewMem())
-	eventually(t, "it has stopped", func() bool { return alone.Err() != nil })
-	if err := alone.put("split"); !errors.Is(err, ErrStopped) || !strings.Contains(err.Error(), "--peers") {
-		t.Errorf("got %v", err)
+	g.listed, g.peers = g.peers, nil
+	if wiped := g.start(1, vfs.NewMem()); wiped.Alone() {
+		t.Fatal("it founded a group of its own")
 	}
+	g.awaitVoters(3)
+	g.converge()
+}
+
+func TestListedReplicasThatAreEmptyOrGoneDoNotKeepTheFirstFromStarting(t *testing.T) {
+	g := emptyGroup(t, 3)
+	g.listed, g.peers = g.peers, nil
+	g.start(2, vfs.NewMem())
+	check(t, g.start(1, vfs.NewMem()).put("alone"))
+}
+
+func TestADetachedReplicaIsNotStoppedByALostOneThatAsksForVotes(t *testing.T) {
+	g := newGroup(t, 2)
+	disk := g.crash(1, 0)
+	_, err := Detach(Options{FS: disk, Dir: testDir})
+	check(t, err)
+	var asked atomic.Int64
+	g.setIntercept(func(from, _ int, call string, request []byte) error {
+		if e, _ := parseEnvelope(request); from == 2 && call == callMessages && e.messages[0].GetType() == pb.MsgPreVote {
+			asked.Add(1)
+		}
+		return nil
+	})
+	eventually(t, "the lost one has stopped leading", func() bool { return asked.Load() > 0 })
+	detached := g.start(1, disk)
+	before := asked.Load()
+	eventually(t, "it has been asked twice", func() bool { return asked.Load() >= before+2 })
+	check(t, detached.put("still serving"))
 }
 
 func TestAMasterWithADamagedBaseLetsAnotherRefill(t *testing.T) {

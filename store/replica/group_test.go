@@ -337,6 +337,19 @@ func TestAFarBehindReplicaResumesFetchingTheBase(t *testing.T) {
 	}
 }
 
+func TestAHalfFetchedBaseIsDeletedOnceTheLogHasPassedIt(t *testing.T) {
+	g := newGroup(t, 3)
+	id := g.follower().id
+	disk := g.crash(id, 0)
+	passed, ahead := testDir+"/"+incomingPrefix+"2-abc", testDir+"/"+incomingPrefix+"9000-abc"
+	check(t, errors.Join(vfs.WriteFile(disk, passed, []byte("half")), vfs.WriteFile(disk, ahead, []byte("half"))))
+	g.start(id, disk)
+	eventually(t, "the file is gone", func() bool { found, _ := vfs.Exists(disk, passed); return !found })
+	if found, err := vfs.Exists(disk, ahead); !found {
+		t.Errorf("a base that may still be needed is gone: %v", err)
+	}
+}
+
 func TestPowerLossAtEveryWriteOfARefill(t *testing.T) {
 	g := newGroup(t, 3)
 	g.putMany("before the trim", 4, 2000)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cometmq/cometmq/store/commitlog"
@@ -44,6 +45,27 @@ func (r *Replica) findGroup() (*session, error) {
 		case <-r.wake:
 		case <-ticker.C:
 		}
+	}
+}
+
+// askListed learns of a group that has a member with this ID, from the replicas in Group.Listed.
+func (r *Replica) askListed() {
+	group := r.options.Group
+	if group.Listed == nil {
+		return
+	}
+	var probes sync.WaitGroup
+	defer probes.Wait()
+	for id, url := range group.Listed(r.ctx) {
+		if id == group.ID {
+			continue
+		}
+		probes.Go(func() {
+			c, err := r.probe(r.ctx, id, url)
+			if _, listed := c.Members.byID(group.ID); err == nil && listed {
+				r.learn(c)
+			}
+		})
 	}
 }
 

@@ -15,8 +15,10 @@ import (
 type group struct {
 	t     *testing.T
 	peers map[int]string
-	async bool
-	acked []string
+	// listed is what the name servers know.
+	listed map[int]string
+	async  bool
+	acked  []string
 
 	mu       sync.Mutex
 	nodes    map[int]*node
@@ -79,6 +81,7 @@ func (g *group) tryStart(id int, disk *vfs.Mem) (*node, error) {
 	n := &node{id: id, disk: disk}
 	err := n.start(Options{Async: g.async, Group: Group{
 		ID: id, URL: urlOf(id), Peers: g.peers, Transport: endpoint{g, id}, ElectionTimeout: testTimeout,
+		Listed: func(context.Context) map[int]string { return g.listed },
 	}})
 	if err == nil {
 		g.mu.Lock()

@@ -200,13 +200,15 @@ func (r *Replica) receive(request []byte) error {
 	return err
 }
 
-// yieldTo stops a group of one that another group's master counts as its follower. Most likely it
-// was wiped and started without Peers, and must not go on as a second master.
+// yieldTo stops a group of one that another group counts as its member. Most likely it was wiped and
+// started without Peers, and must not go on as a second master. One that was detached or restored
+// has left its old group on purpose, and yields only if that has a master again.
 func (r *Replica) yieldTo(e envelope) {
 	fromMaster := slices.ContainsFunc(e.messages, func(m *pb.Message) bool { return m.GetType() == pb.MsgHeartbeat })
-	if s := r.session.Load(); s != nil && fromMaster && r.Alone() {
-		s.stop(fmt.Errorf("this process runs alone, but the master at %s counts it among its replicas: "+
-			"start it on an empty directory with --peers, or remove it there", e.fromURL))
+	beganEmpty := r.book.members().Version == foundingVersion
+	if s := r.session.Load(); s != nil && r.Alone() && (fromMaster || beganEmpty) {
+		s.stop(fmt.Errorf("this process runs alone, but replica %d at %s counts it among its group: "+
+			"start it on an empty directory with --peers, or remove it there", e.fromID, e.fromURL))
 	}
 }
 

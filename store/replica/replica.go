@@ -44,7 +44,10 @@ type Group struct {
 	// URL is where other replicas reach this one.
 	URL string
 	// Peers gives the URLs of replicas by ID. If all of them are empty, they found a group.
-	Peers     map[int]string
+	Peers map[int]string
+	// Listed, if set, gives the URLs by ID at which the name servers list the broker's replicas. An
+	// empty replica 1 without Peers asks those before it founds a group of its own.
+	Listed    func(context.Context) map[int]string
 	Transport Transport
 	// ElectionTimeout is the least silence of a master after which another is elected.
 	ElectionTimeout time.Duration
@@ -192,8 +195,12 @@ func (r *Replica) Read(position uint64, size int, use func([]byte)) error {
 		return ErrStopped
 	}
 	err := log.Read(position, size, use)
-	if err != nil && errors.Is(err, commitlog.ErrClosed) {
+	switch {
+	case err == nil:
+	case errors.Is(err, commitlog.ErrClosed):
 		return ErrStopped
+	case errors.Is(err, ErrDamaged):
+		r.Suspect(position)
 	}
 	return err
 }

@@ -10,7 +10,7 @@ const (
 	scrubInterval = 24 * time.Hour
 )
 
-// Suspect has the segment at a position checked, after bytes read from it failed their checksum.
+// Suspect has the segment at a position checked, after a read from it met damage.
 func (r *Replica) Suspect(position uint64) {
 	select {
 	case r.suspects <- position:

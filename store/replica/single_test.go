@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +15,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/rs/zerolog"
+
+	"github.com/cometmq/cometmq/store/internal/fault"
 	"github.com/cometmq/cometmq/store/vfs"
 )
 
@@ -26,7 +32,6 @@ func TestSingleNodeIsMasterWhenStartedAndReadsBackItsPayloads(t *testing.T) {
 	if err := n.put("late"); !errors.Is(err, ErrStopped) {
 		t.Errorf("after Close: %v", err)
 	}
-	check(t, n.Sync())
 
 	n = single(t, n.disk.Crash(0), Options{})
 	state := n.journal.snapshot()
@@ -234,6 +239,30 @@ func TestASingleNodeRefusesToStartOnDamage(t *testing.T) {
 	if !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "00000000000000000000.log is damaged at offset") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAReadThatFaultsHasItsSegmentChecked(t *testing.T) {
+	j := &journal{fs: vfs.NewMem()}
+	dir := t.TempDir()
+	logged := make(chan struct{}, 1)
+	log := zerolog.New(io.Discard).Hook(zerolog.HookFunc(func(_ *zerolog.Event, level zerolog.Level, _ string) {
+		if level == zerolog.ErrorLevel {
+			signal(logged)
+		}
+	}))
+	r, err := Open(Options{FS: vfs.OS, Dir: dir, Machine: j, Log: log})
+	check(t, err)
+	defer func() { _ = r.Close() }()
+	check(t, r.Start(Point{}))
+	_, err = r.Propose(t.Context(), testKind, 1, make([]byte, 256<<10))
+	check(t, err)
+	if err := os.Truncate(filepath.Join(dir, "00000000000000000000.log"), 4096); err != nil {
+		t.Skip("this system does not let a mapped file be cut short:", err)
+	}
+	if err := r.Read(j.snapshot().Positions[0], 256<<10, func(b []byte) { fault.Sum(b) }); !errors.Is(err, ErrDamaged) {
+		t.Fatalf("got %v", err)
+	}
+	eventually(t, "the damage is logged", func() bool { return len(logged) > 0 })
 }
 
 func TestASingleNodeNoticesAMissingSegment(t *testing.T) {

@@ -119,6 +119,9 @@ func (r *Replica) startEmpty(known state) (*session, error) {
 		}
 	}
 	r.setRaftID(known.raftID)
+	if !r.book.expectsPeers() {
+		r.askListed()
+	}
 	if r.book.expectsPeers() {
 		r.setWaiting("this replica is empty and is looking for its group")
 		return nil, nil

@@ -40,6 +40,7 @@ func (r *Replica) tend(s *session) (*session, error) {
 	ticker := time.NewTicker(timeout / 4)
 	defer ticker.Stop()
 	var promoteAt uint64
+	incoming := true // part of a base may lie in the directory
 	for {
 		select {
 		case <-s.ctx.Done():
@@ -51,8 +52,10 @@ func (r *Replica) tend(s *session) (*session, error) {
 			if path, fetched := r.fetchBase(s, offer); fetched {
 				return r.installBase(s, offer, path)
 			}
+			incoming = true
 		case <-r.wake:
 		case <-ticker.C:
+			incoming = incoming && r.removePassedBases(s)
 		}
 		switch role := r.Role(); {
 		case s.alone.Load() && s.soleVoter.Load():

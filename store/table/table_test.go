@@ -254,3 +254,18 @@ func TestTheFileLevelsOffWhileRowsTurnOver(t *testing.T) {
 		t.Errorf("after its first %d bytes the file grew by %d more, which is more than one step", settledBytes, grown)
 	}
 }
+
+func FuzzLoad(f *testing.F) {
+	f.Add([]byte("\x03t\x00k\x01v"))
+	f.Add([]byte("\x08\x00version\x00"))
+	f.Fuzz(func(t *testing.T, piece []byte) {
+		tables := must(table.Open(table.Options{FS: vfs.NewMem(), Path: "tables.db", OpenDisk: tabletest.Open}, 0))
+		err := tables.Load(piece, 1)
+		if err == nil {
+			err = tables.Dump(func([]byte) error { return nil })
+		}
+		if err != nil && !errors.Is(err, fault.ErrDamaged) {
+			t.Fatal(err)
+		}
+	})
+}

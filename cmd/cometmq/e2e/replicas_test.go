@@ -245,6 +245,23 @@ func TestAWipedReplicaIsRefilledFromATrimmedLog(t *testing.T) {
 	site.Get("/v1/topics/later/scheduled").OK().Has("messages.0.body", "owed")
 }
 
+func TestAWipedFirstReplicaWithoutPeersFindsItsGroupThroughTheNameServer(t *testing.T) {
+	t.Parallel()
+	site := harness.Cluster(t, harness.Layout{Replicas: 3})
+	replicasSend(t, site.Client, "kept")
+	first := site.Brokers[0].Replicas[0].Kill()
+	if err := os.RemoveAll(first.Dir); err != nil {
+		t.Fatal(err)
+	}
+	at := slices.Index(first.Args, "--peers")
+	first.Args = slices.Delete(first.Args, at, at+2)
+	replicasHold(t, first.Start(), "kept")
+	replicasSettled(t, site.Client, 1, 2, 3)
+	if !strings.Contains(site.Brokers[0].Replicas[1].Log()+site.Brokers[0].Replicas[2].Log(), "returns as a learner") {
+		t.Error("no master took it back")
+	}
+}
+
 func TestADetachedSurvivorServesAndTakesNewReplicas(t *testing.T) {
 	t.Parallel()
 	site := harness.Cluster(t, harness.Layout{Replicas: 3}, "masterWaitMs=200")
