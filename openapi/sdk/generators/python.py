@@ -12,6 +12,8 @@ Json = dict[str, Any]
 SDK = Path(__file__).resolve().parent.parent
 BANNER = "# Generated from the spec by `make generate`. Do not edit.\n"
 SCALARS = {"integer": "int", "number": "float", "boolean": "bool", "string": "str"}
+# The parameters that make the server hold its answer, and what turns each into milliseconds.
+HOLDING = {"waitMs": "", "timeoutMs": "", "seconds": "1000 * "}
 
 
 def snake_case(name: str) -> str:
@@ -109,6 +111,9 @@ def method(path: str, verb: str, operation: Json) -> list[str]:
         if by_place[place]:
             pairs = ", ".join(f'"{p["name"]}": {name}' for name, p in by_place[place].items())
             arguments.append(f"{argument}={{{pairs}}}")
+    for name, p in by_place["query"].items():
+        if p["name"] in HOLDING:
+            arguments.append(f"held_ms={HOLDING[p['name']]}({name} or {p['schema'].get('default', 0)})")
     if body := operation.get("requestBody"):
         media_type, content = next(iter(body["content"].items()))
         signature.append(f"body: {type_of(content['schema'], 'models.')}" + ("" if body.get("required") else " | None = None"))

@@ -13,9 +13,10 @@ for sent in [producer.send({"id": n}, sharding_key="customer-7") for n in (1, 2,
 consumer = cometmq.Consumer(client, "example-billing", "example-orders", ordered=True)
 
 
-def bill(message: cometmq.Delivery) -> None:
-    print("billed order", message.body["id"])
-    if message.body["id"] > 2:
+def bill(delivery: cometmq.Delivery) -> None:
+    order = delivery.json()
+    print("billed order", order["id"])
+    if order["id"] > 2:
         consumer.stop()
 
 

@@ -2,19 +2,20 @@
 
 from . import models
 from .client import Client
-from .consumer import Consumer, DeadLetter, Delivery
-from .errors import ApiError, CometMQError, ConnectionFailed, OutcomeUnknown
+from .consumer import Consumer
+from .delivery import Delivery, Nack
+from .errors import ApiError, CometMQError, OutcomeUnknownError, TransportError
 from .producer import Producer
 
 __all__ = [
     "ApiError",
     "Client",
     "CometMQError",
-    "ConnectionFailed",
     "Consumer",
-    "DeadLetter",
     "Delivery",
-    "OutcomeUnknown",
+    "Nack",
+    "OutcomeUnknownError",
     "Producer",
+    "TransportError",
     "models",
 ]

@@ -16,14 +16,15 @@ class Client(Operations):
         urls: str | Sequence[str] = "http://127.0.0.1:9876",
         *,
         credentials: str | None = None,
-        timeout: float = 20,
+        timeout_ms: int = 20_000,
         tls: ssl.SSLContext | None = None,
     ) -> None:
         """
-        urls are name servers of one cluster; the client stays with one until it fails. credentials are
-        an account's KEY:SECRET. timeout is in seconds, on top of what a long poll asks for.
+        urls are name servers of one cluster, as a list or with commas; the client stays with one until it
+        fails. credentials are an account's KEY:SECRET. timeout_ms is how long the server may stay silent,
+        on top of the time that it is asked to hold a request.
         """
-        self._transport = Transport([urls] if isinstance(urls, str) else urls, credentials, timeout, tls)
+        self._transport = Transport(urls.split(",") if isinstance(urls, str) else urls, credentials, timeout_ms / 1000, tls)
 
     def close(self) -> None:
         """Closes the idle connections."""

@@ -1,18 +1,17 @@
 """A consumer loop that keeps leases, acks and nacks."""
 
-import base64
 import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from .client import Client
-from .errors import ApiError, CometMQError, back_off, repeat
-from .models import ReceiptResult, ReceiptResults, ReceivedMessage
+from .delivery import Delivery, Nack
+from .errors import ApiError, CometMQError
+from .models import NackRequest, ReceiptResult, ReceiptResults, ReceivedMessage
+from .retry import back_off, repeat
 
 log = logging.getLogger("cometmq")
 
@@ -20,29 +19,22 @@ log = logging.getLogger("cometmq")
 POLL_MS = 2000
 # A late ack still counts until the message is handed out again, so it is worth a long try.
 SETTLE_SECONDS = 60
-
-
-class DeadLetter(Exception):
-    """Raised by a handler to send the message to the dead letters with no more attempts."""
-
-
-@dataclass
-class Delivery:
-    """A message that a handler has been given."""
-
-    #: As the API returns it: id, tag, properties, attempt and so on.
-    fields: ReceivedMessage
-    #: Set once the message may have gone to another consumer.
-    lease_lost: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def body(self) -> Any:
-        """The JSON value, or bytes for a binary body."""
-        return base64.b64decode(self.fields["bodyBase64"]) if "bodyBase64" in self.fields else self.fields["body"]
+MAX_CONCURRENCY = 1000
 
 
 def _refused_for_good(result: ReceiptResult) -> bool:
     return result.get("code") in ("RECEIPT_EXPIRED", "RECEIPT_INVALID")
+
+
+def _nack_request(receipt: str, error: BaseException) -> NackRequest:
+    # An exception's text alone can say little: a KeyError's is just the key.
+    text = str(error) if isinstance(error, Nack) else f"{type(error).__name__}: {error}"
+    request: NackRequest = {"receipts": [receipt], "reason": text[:250].encode(errors="replace").decode()}
+    if isinstance(error, Nack):
+        request["dead"] = error.dead
+        if error.delay_ms is not None:
+            request["delayMs"] = error.delay_ms
+    return request
 
 
 class Consumer:
@@ -64,14 +56,16 @@ class Consumer:
     ) -> None:
         """
         lease_ms is how long a message stays hidden after this process dies; it is extended while the
-        handler runs. tag, sql, start_from and ordered make the subscription if it is missing.
+        handler runs. tag, sql, start_from and ordered make the subscription if it is missing. name
+        shows in the group's pending list and in traces.
         """
-        if concurrency < 1:
-            raise ValueError("concurrency must be at least 1")
+        if not 1 <= concurrency <= MAX_CONCURRENCY:
+            raise ValueError(f"concurrency must be from 1 to {MAX_CONCURRENCY}")
         self._client, self._group, self._topic = client, group, topic
         self._concurrency, self._lease_ms = concurrency, lease_ms
+        # As bytes, a body that Python cannot parse fails in its own handler, and not the whole answer.
         self._receive = partial(
-            client.receive, group, topic,
+            client.receive, group, topic, body_encoding="base64",
             wait_ms=POLL_MS, lease_ms=lease_ms, tag=tag, sql=sql, start_from=start_from, ordered=ordered, consumer=name,
         )
         self._stopping = threading.Event()
@@ -111,7 +105,7 @@ class Consumer:
         failures = refusals = 0
         while not self._stopping.is_set():
             try:
-                return self._receive(max=min(free, 1000))["messages"]
+                return self._receive(max=free)["messages"]
             except CometMQError as error:
                 if isinstance(error, ApiError) and error.status == 403:
                     # The group may have been resumed between the refusal and the question, hence a second try.
@@ -132,25 +126,27 @@ class Consumer:
             return error.retriable
 
     def _process(self, handler: Callable[[Delivery], object], delivery: Delivery) -> None:
-        receipt = delivery.fields["receipt"]
-        settle: Callable[[], ReceiptResults] = partial(self._client.ack, self._group, self._topic, {"receipts": [receipt]})
+        try:
+            settle = self._handle(handler, delivery)
+            result = repeat(settle, time.monotonic() + SETTLE_SECONDS)["results"][0]
+            if not result["ok"]:
+                log.warning("message %s may be delivered again: %s", delivery.id, result.get("code"))
+        except Exception as error:  # The pool would keep it in a future that no one reads.
+            log.warning("message %s may be delivered again: %s", delivery.id, error)
+        finally:
+            with self._changed:
+                del self._handling[delivery.message["receipt"]]
+                self._changed.notify()
+
+    def _handle(self, handler: Callable[[Delivery], object], delivery: Delivery) -> Callable[[], ReceiptResults]:
+        """Runs the handler, and returns the call that settles its message."""
+        receipt = delivery.message["receipt"]
         try:
             handler(delivery)
         except BaseException as error:
-            log.warning("the handler failed on message %s", delivery.fields["id"], exc_info=True)
-            reason = f"{type(error).__name__}: {error}"[:250].encode(errors="replace").decode()
-            request = {"receipts": [receipt], "reason": reason, "dead": isinstance(error, DeadLetter)}
-            settle = partial(self._client.nack, self._group, self._topic, request)
-        try:
-            result = repeat(settle, time.monotonic() + SETTLE_SECONDS)["results"][0]
-            if not result["ok"]:
-                log.warning("message %s may be delivered again: %s", delivery.fields["id"], result.get("code"))
-        except CometMQError as error:
-            log.warning("message %s may be delivered again: %s", delivery.fields["id"], error)
-        finally:
-            with self._changed:
-                del self._handling[receipt]
-                self._changed.notify()
+            log.warning("the handler failed on message %s", delivery.id, exc_info=True)
+            return partial(self._client.nack, self._group, self._topic, _nack_request(receipt, error))
+        return partial(self._client.ack, self._group, self._topic, {"receipts": [receipt]})
 
     def _keep_leases(self, finished: threading.Event) -> None:
         period = self._lease_ms / 3000
@@ -167,5 +163,8 @@ class Consumer:
                 log.warning("extending leases on %s: %s", self._topic, error)
                 pause = min(period, 1)
                 continue
-            for result in filter(_refused_for_good, results):
-                held[result["receipt"]].lease_lost.set()
+            for result in results:
+                if _refused_for_good(result):
+                    held[result["receipt"]].lease_lost.set()
+                elif not result["ok"]:
+                    pause = min(period, 1)

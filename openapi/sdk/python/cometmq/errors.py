@@ -1,13 +1,6 @@
-"""The SDK's errors, and when a call is worth repeating."""
-
-import random
-import time
-from collections.abc import Callable
-from typing import TypeVar
+"""The SDK's errors."""
 
 from .models import Problem
-
-T = TypeVar("T")
 
 
 class CometMQError(Exception):
@@ -15,54 +8,42 @@ class CometMQError(Exception):
 
     #: The same request may succeed later.
     retriable = False
-    #: The request certainly had no effect.
-    changed_nothing = False
 
 
 class ApiError(CometMQError):
     """A refusal by the server. Tell one from another by code."""
 
-    def __init__(self, problem: Problem, retry_after: float = 0) -> None:
-        super().__init__(f"{problem['detail']} ({problem['status']} {problem['code']})")
+    def __init__(self, problem: Problem, request_id: str | None = None, retry_after_ms: int = 0) -> None:
+        super().__init__(problem, request_id, retry_after_ms)  # As args, they let it be pickled.
         self.problem = problem
         self.status = problem["status"]
         self.code = problem["code"]
-        self.retry_after = retry_after
         self.retriable = problem["retriable"]
-        self.changed_nothing = self.status not in (500, 504)
+        #: Finds the request in the server's log.
+        self.request_id = request_id
+        #: The wait that the server asked for, or 0.
+        self.retry_after_ms = retry_after_ms
+
+    def __str__(self) -> str:
+        return f"{self.problem['detail']} ({self.status} {self.code})"
 
 
-class ConnectionFailed(CometMQError):
-    """No answer came from CometMQ."""
+class TransportError(CometMQError):
+    """No answer came from CometMQ: the connection failed or timed out, or a proxy answered in its place."""
 
-    def __init__(self, reason: str, *, sent: bool, retriable: bool = True) -> None:
+    def __init__(self, reason: str, *, sent: bool = True, retriable: bool = True) -> None:
         super().__init__(reason)
+        #: False if the request certainly never left.
+        self.sent = sent
         self.retriable = retriable
-        self.changed_nothing = not sent
 
 
-class OutcomeUnknown(CometMQError):
-    """A send that the producer gave up on, which may have been stored all the same."""
+class OutcomeUnknownError(CometMQError):
+    """A send that the producer gave up on, which may have been stored all the same. Its cause is its last error."""
 
 
-def back_off(failures: int, error: CometMQError) -> float:
-    """Seconds to wait after a failure."""
-    pause = 0.05 * (1 << min(failures, 5))
-    # The first repeats are quick, since they may go to another server or another broker.
-    if isinstance(error, ApiError) and (failures > 1 or error.status != 503):
-        pause = max(pause, error.retry_after)
-    return pause * random.uniform(1, 1.5)
-
-
-def repeat(attempt: Callable[[], T], deadline: float) -> T:
-    """Calls attempt until it succeeds, fails for good, or the monotonic deadline passes."""
-    failures = 0
-    while True:
-        try:
-            return attempt()
-        except CometMQError as error:
-            left = deadline - time.monotonic()
-            if not error.retriable or left <= 0:
-                raise
-            time.sleep(min(back_off(failures, error), left))
-            failures += 1
+def changed_nothing(error: CometMQError) -> bool:
+    """Whether a failed request certainly had no effect."""
+    if isinstance(error, ApiError):
+        return error.status not in (500, 504)
+    return isinstance(error, TransportError) and not error.sent

@@ -25,7 +25,7 @@ class Operations:
         Get a profile of this process. For `go tool pprof`, or `go tool trace`. `profile` is the
         CPU's. It, `trace`, `block` and `mutex` are recorded while the request waits, one at a time.
         """
-        return self._transport.open(Request("GET", f"/debug/pprof/{segment(profile)}", query={"seconds": seconds, "debug": debug, "gc": gc}))
+        return self._transport.open(Request("GET", f"/debug/pprof/{segment(profile)}", query={"seconds": seconds, "debug": debug, "gc": gc}, held_ms=1000 * (seconds or 10)))
 
     def get_health(
         self,
@@ -396,7 +396,7 @@ class Operations:
         Wait for a client's events. An event is listed until it is answered. A heartbeat also clears
         membersChanged.
         """
-        return cast(models.ClientEventList, self._transport.json(Request("GET", f"/v1/clients/{segment(client_id)}/events", query={"waitMs": wait_ms})))
+        return cast(models.ClientEventList, self._transport.json(Request("GET", f"/v1/clients/{segment(client_id)}/events", query={"waitMs": wait_ms}, held_ms=(wait_ms or 0))))
 
     def answer_client_event(
         self,
@@ -492,7 +492,7 @@ class Operations:
         Have one client handle one stored message. The client gets a consumeDirectly event, fetches
         the message by its id and reports the result. No offset moves.
         """
-        return cast(models.ClientAnswer, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/clients/{segment(client_id)}/consume-directly", query={"timeoutMs": timeout_ms}, body=body)))
+        return cast(models.ClientAnswer, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/clients/{segment(client_id)}/consume-directly", query={"timeoutMs": timeout_ms}, held_ms=(timeout_ms or 10000), body=body)))
 
     def ask_running_info(
         self,
@@ -505,7 +505,7 @@ class Operations:
         Ask a client for its diagnostics. The client gets a runningInfo event. If it stays silent,
         the answer is a 504.
         """
-        return cast(models.ClientAnswer, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/clients/{segment(client_id)}/running-info", query={"timeoutMs": timeout_ms})))
+        return cast(models.ClientAnswer, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/clients/{segment(client_id)}/running-info", query={"timeoutMs": timeout_ms}, held_ms=(timeout_ms or 10000))))
 
     def clone_offsets(
         self,
@@ -680,7 +680,7 @@ class Operations:
         Ask a group's clients for their offsets on a topic. Each live client gets a consumerStatus
         event. Those that stay silent are listed as unanswered.
         """
-        return cast(models.ClientAnswerList, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/consumer-status", query={"timeoutMs": timeout_ms})))
+        return cast(models.ClientAnswerList, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/consumer-status", query={"timeoutMs": timeout_ms}, held_ms=(timeout_ms or 10000))))
 
     def extend(
         self,
@@ -787,7 +787,7 @@ class Operations:
         stored ones apply, and a filter or order that differs from them is a 409. A last attempt
         comes alone.
         """
-        return cast(models.ReceiveResult, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/receive", query={"max": max, "waitMs": wait_ms, "leaseMs": lease_ms, "tag": tag, "sql": sql, "startFrom": start_from, "ordered": ordered, "consumer": consumer, "autoAck": auto_ack, "bodyEncoding": body_encoding})))
+        return cast(models.ReceiveResult, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/receive", query={"max": max, "waitMs": wait_ms, "leaseMs": lease_ms, "tag": tag, "sql": sql, "startFrom": start_from, "ordered": ordered, "consumer": consumer, "autoAck": auto_ack, "bodyEncoding": body_encoding}, held_ms=(wait_ms or 0))))
 
     def receive_raw(
         self,
@@ -811,7 +811,7 @@ class Operations:
         (name=value), which repeat. In users' text, % and all but printable ASCII are percent-
         encoded.
         """
-        return self._transport.open(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/receive/raw", query={"waitMs": wait_ms, "leaseMs": lease_ms, "tag": tag, "sql": sql, "startFrom": start_from, "ordered": ordered, "consumer": consumer, "autoAck": auto_ack, "bodyEncoding": body_encoding}))
+        return self._transport.open(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/receive/raw", query={"waitMs": wait_ms, "leaseMs": lease_ms, "tag": tag, "sql": sql, "startFrom": start_from, "ordered": ordered, "consumer": consumer, "autoAck": auto_ack, "bodyEncoding": body_encoding}, held_ms=(wait_ms or 0)))
 
     def reset_offsets(
         self,
@@ -1052,7 +1052,7 @@ class Operations:
         commit or roll back each one. Only a check that is handed out counts toward parking. An
         account gets those of the topics on which it has PUB.
         """
-        return cast(models.TransactionChecks, self._transport.json(Request("POST", f"/v1/producer-groups/{segment(producer_group)}/checks", query={"max": max, "waitMs": wait_ms, "bodyEncoding": body_encoding})))
+        return cast(models.TransactionChecks, self._transport.json(Request("POST", f"/v1/producer-groups/{segment(producer_group)}/checks", query={"max": max, "waitMs": wait_ms, "bodyEncoding": body_encoding}, held_ms=(wait_ms or 0))))
 
     def list_producer_clients(
         self,
@@ -1333,7 +1333,7 @@ class Operations:
         filter, the search goes on to the first match or the queue's end. Pull next at nextOffset,
         whatever the status.
         """
-        return cast(models.PullResult, self._transport.json(Request("GET", f"/v1/topics/{segment(topic)}/queues/{segment(queue_id)}/messages", query={"broker": broker, "brokerId": broker_id, "offset": offset, "max": max, "waitMs": wait_ms, "tag": tag, "sql": sql, "group": group, "bodyEncoding": body_encoding})))
+        return cast(models.PullResult, self._transport.json(Request("GET", f"/v1/topics/{segment(topic)}/queues/{segment(queue_id)}/messages", query={"broker": broker, "brokerId": broker_id, "offset": offset, "max": max, "waitMs": wait_ms, "tag": tag, "sql": sql, "group": group, "bodyEncoding": body_encoding}, held_ms=(wait_ms or 0))))
 
     def get_max_offset(
         self,
@@ -1388,7 +1388,7 @@ class Operations:
         reply in time the answer is a 504 REPLY_TIMEOUT with the message's id; the message stays in
         its queue.
         """
-        return cast(models.Reply, self._transport.json(Request("POST", f"/v1/topics/{segment(topic)}/requests", query={"timeoutMs": timeout_ms, "broker": broker, "bodyEncoding": body_encoding}, headers={"Idempotency-Key": idempotency_key}, body=body)))
+        return cast(models.Reply, self._transport.json(Request("POST", f"/v1/topics/{segment(topic)}/requests", query={"timeoutMs": timeout_ms, "broker": broker, "bodyEncoding": body_encoding}, headers={"Idempotency-Key": idempotency_key}, held_ms=(timeout_ms or 30000), body=body)))
 
     def get_topic_route(
         self,

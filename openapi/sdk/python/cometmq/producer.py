@@ -11,8 +11,9 @@ from datetime import datetime
 from typing import Self
 
 from .client import Client
-from .errors import ApiError, CometMQError, OutcomeUnknown, repeat
+from .errors import ApiError, CometMQError, OutcomeUnknownError, changed_nothing
 from .models import SendResult
+from .retry import repeat
 from .transport import Request, encode, segment
 
 MAX_BATCH_BYTES = 1 << 20
@@ -31,17 +32,18 @@ class Producer:
     is something to send, and the interpreter waits for it at exit.
     """
 
-    def __init__(self, client: Client, topic: str, *, max_batch: int = 500, timeout: float = 60) -> None:
-        """timeout is how many seconds a batch is repeated. Keep it below the topic's idempotency window."""
+    def __init__(self, client: Client, topic: str, *, max_batch: int = 500, timeout_ms: int = 60_000) -> None:
+        """timeout_ms is how long a batch is repeated before its sends fail. Keep it below the topic's idempotency window."""
         if max_batch < 1:
             raise ValueError("max_batch must be at least 1")
         self._transport = client._transport
         self._path = f"/v1/topics/{segment(topic)}/messages/batch"
         self._max_batch = max_batch
-        self._timeout = timeout
+        self._timeout = timeout_ms / 1000
         self._changed = threading.Condition()
         self._waiting: deque[_Send] = deque()
-        self._sending = False
+        self._sender: threading.Thread | None = None
+        self._taken = self._settled = 0
 
     def send(
         self,
@@ -57,7 +59,7 @@ class Producer:
     ) -> Future[SendResult]:
         """
         Starts a send: bytes as they are, anything else as JSON. The message is stored once the future's
-        result() returns. Blocks while four batches' worth are waiting.
+        result() returns. Blocks while four batches' worth are unsettled.
         """
         fields = {
             "tag": tag, "keys": keys, "properties": properties, "shardingKey": sharding_key, "delayMs": delay_ms,
@@ -71,17 +73,22 @@ class Producer:
         send = _Send(encode(message), Future())
         send.future.set_running_or_notify_cancel()
         with self._changed:
-            self._changed.wait_for(lambda: len(self._waiting) < 4 * self._max_batch)
+            # A future's callback runs in the producer's own thread, which would wait for itself.
+            if threading.current_thread() is not self._sender:
+                self._changed.wait_for(lambda: self._taken - self._settled < 4 * self._max_batch)
             self._waiting.append(send)
-            if not self._sending:
-                threading.Thread(target=self._drain, name="cometmq-producer", daemon=False).start()
-                self._sending = True
+            self._taken += 1
+            if self._sender is None:
+                sender = threading.Thread(target=self._drain, name="cometmq-producer", daemon=False)
+                sender.start()
+                self._sender = sender
         return send.future
 
     def flush(self) -> None:
-        """Waits until every send has succeeded or failed. Their errors are in their futures."""
+        """Waits until every send so far has succeeded or failed. Their errors are in their futures."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._sending)
+            sends = self._taken
+            self._changed.wait_for(lambda: self._settled >= sends)
 
     def __enter__(self) -> Self:
         return self
@@ -91,12 +98,10 @@ class Producer:
 
     def _drain(self) -> None:
         while batch := self._next_batch():
-            try:
-                self._deliver(batch)
-            except Exception as error:
-                for send in batch:
-                    if not send.future.done():
-                        send.future.set_exception(error)
+            self._deliver(list(batch), time.monotonic() + self._timeout)
+            with self._changed:
+                self._settled += len(batch)
+                self._changed.notify_all()
 
     def _next_batch(self) -> list[_Send]:
         batch: list[_Send] = []
@@ -107,24 +112,30 @@ class Producer:
                 if batch and size > MAX_BATCH_BYTES:
                     break
                 batch.append(self._waiting.popleft())
-            self._sending = bool(batch)
-            self._changed.notify_all()
+            if not batch:
+                self._sender = None
         return batch
 
-    def _deliver(self, batch: list[_Send]) -> None:
-        """A message that the broker blames fails alone."""
-        deadline = time.monotonic() + self._timeout
+    def _deliver(self, batch: list[_Send], deadline: float) -> None:
+        """Settles each future. A message that the broker blames fails alone."""
         while batch:
             try:
-                results = self._post(batch, deadline)
-            except ApiError as error:
-                if "index" not in error.problem:
-                    raise
-                batch.pop(error.problem["index"]).future.set_exception(error)
-                continue
-            for send, result in zip(batch, results, strict=True):
-                send.future.set_result(result)
-            return
+                outcomes = list(zip(batch, self._post(batch, deadline), strict=True))
+            except Exception as error:
+                if isinstance(error, ApiError) and error.code == "REQUEST_TOO_LARGE" and len(batch) > 1:
+                    half = len(batch) // 2
+                    self._deliver(batch[:half], deadline)
+                    batch = batch[half:]
+                elif isinstance(error, ApiError) and error.problem.get("index", len(batch)) < len(batch):
+                    batch.pop(error.problem["index"]).future.set_exception(error)
+                else:
+                    for send in batch:
+                        send.future.set_exception(error)
+                    return
+            else:
+                for send, result in outcomes:
+                    send.future.set_result(result)
+                return
 
     def _post(self, batch: list[_Send], deadline: float) -> list[SendResult]:
         request = Request("POST", self._path, body=b"[" + b",".join(send.encoded for send in batch) + b"]")
@@ -138,12 +149,12 @@ class Producer:
             try:
                 return list(self._transport.json(request)["results"])
             except CometMQError as error:
-                maybe_stored = maybe_stored or not error.changed_nothing
+                maybe_stored = maybe_stored or not changed_nothing(error)
                 raise
 
         try:
             return repeat(attempt, deadline)
         except CometMQError as error:
             if maybe_stored:
-                raise OutcomeUnknown(f"the message may or may not have been stored: {error}") from error
+                raise OutcomeUnknownError(f"the message may or may not have been stored: {error}") from error
             raise

@@ -11,11 +11,14 @@ from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnec
 from typing import Any
 from urllib.parse import SplitResult, quote, urlencode, urlsplit
 
-from .errors import ApiError, CometMQError, ConnectionFailed
+from .errors import ApiError, CometMQError, TransportError
 
 
 def segment(value: object) -> str:
     """Escapes one segment of a path."""
+    # A URL drops an empty or dotted segment, which would turn the call into another route's.
+    if value in (None, "", ".", ".."):
+        raise ValueError(f"{value!r} cannot be a name or an id")
     return quote(str(value), safe="")
 
 
@@ -32,23 +35,23 @@ class Request:
     #: Bytes go as they are, and anything else as JSON.
     body: object = None
     content_type: str = "application/json"
+    #: How long the server may hold its answer.
+    held_ms: int = 0
 
     def target(self) -> str:
         given = {name: str(v).lower() if isinstance(v, bool) else v for name, v in self.query.items() if v is not None}
         return self.path + ("?" + urlencode(given, doseq=True) if given else "")
-
-    def held_seconds(self) -> float:
-        """How long the server has been asked to hold its answer."""
-        return float(self.query.get("waitMs") or self.query.get("timeoutMs") or 0) / 1000
 
 
 class Transport:
     """Safe for several threads."""
 
     def __init__(self, urls: Sequence[str], credentials: str | None, timeout: float, tls: ssl.SSLContext | None) -> None:
-        self._servers = [urlsplit(url.rstrip("/")) for url in urls]
+        self._servers = [urlsplit(url.strip().rstrip("/")) for url in urls]
         if not self._servers or any(s.scheme not in ("http", "https") or not s.hostname for s in self._servers):
             raise ValueError(f"{urls!r} are no server URLs; write them like http://127.0.0.1:9876")
+        if any(server.username for server in self._servers):
+            raise ValueError("give the account as credentials, not in the URL")
         if credentials and ":" not in credentials:
             raise ValueError("credentials are written KEY:SECRET")
         self._authorization = "Basic " + base64.b64encode(credentials.encode()).decode() if credentials else None
@@ -63,8 +66,8 @@ class Transport:
         body = self._read(server, connection, response)
         try:
             return json.loads(body) if body else None
-        except ValueError:
-            raise ConnectionFailed(f"{server.netloc} did not answer as CometMQ does", sent=True, retriable=False) from None
+        except ValueError as error:
+            raise TransportError(f"the answer from {server.netloc} cannot be read: {error}", retriable=False) from error
 
     def open(self, request: Request) -> HTTPResponse:
         """Returns the unread response, which owns its connection."""
@@ -85,7 +88,7 @@ class Transport:
         headers = request.headers | {"Authorization": self._authorization, "Content-Type": request.content_type if body is not None else None}
         server, connection = self._connect()
         try:
-            connection.sock.settimeout(self._timeout + request.held_seconds())
+            connection.sock.settimeout(self._timeout + request.held_ms / 1000)
             connection.request(request.method, server.path + request.target(), body, {k: v for k, v in headers.items() if v})
             response = connection.getresponse()
         except (OSError, HTTPException) as error:
@@ -105,10 +108,10 @@ class Transport:
             self._idle[server].append(connection)
         return body
 
-    def _lost(self, server: SplitResult, connection: HTTPConnection, error: Exception) -> ConnectionFailed:
+    def _lost(self, server: SplitResult, connection: HTTPConnection, error: Exception) -> TransportError:
         connection.close()
         self._move_on(server)
-        return ConnectionFailed(f"no answer from {server.netloc}: {error!r}", sent=True)
+        return TransportError(f"no answer from {server.netloc}: {error!r}")
 
     def _move_on(self, failed: SplitResult) -> None:
         with self._lock:
@@ -135,7 +138,7 @@ class Transport:
                 connection.close()
                 self._move_on(server)
         trusted = not isinstance(failure, ssl.SSLCertVerificationError)
-        raise ConnectionFailed(f"cannot connect to {server.netloc}: {failure}", sent=False, retriable=trusted) from failure
+        raise TransportError(f"cannot connect to {server.netloc}: {failure}", sent=False, retriable=trusted) from failure
 
     def _reuse(self, server: SplitResult) -> HTTPConnection | None:
         with self._lock:
@@ -158,7 +161,7 @@ def _still_open(connection: HTTPConnection) -> bool:
 
 def _refusal(response: HTTPResponse, body: bytes) -> CometMQError:
     try:
-        return ApiError(json.loads(body), float(response.getheader("Retry-After") or 0))
+        return ApiError(json.loads(body), response.getheader("X-Request-Id"), 1000 * int(response.getheader("Retry-After") or 0))
     except (ValueError, KeyError, TypeError):
         passing = response.status == 429 or response.status > 501
-        return ConnectionFailed(f"a {response.status} that is not CometMQ's: {body[:200]!r}", sent=True, retriable=passing)
+        return TransportError(f"a {response.status} that is not CometMQ's: {body[:200]!r}", retriable=passing)

@@ -5,6 +5,8 @@ import http.server
 import json
 import logging
 import os
+import pickle
+import queue
 import socket
 import subprocess
 import sys
@@ -12,6 +14,7 @@ import tempfile
 import threading
 import time
 import unittest
+from decimal import Decimal
 from pathlib import Path
 from unittest import mock
 
@@ -24,11 +27,12 @@ def setUpModule():
     global URL, client
     logging.getLogger("cometmq").setLevel(logging.ERROR)
     data = unittest.enterModuleContext(tempfile.TemporaryDirectory())
-    command = [os.environ["E2E_BINARY"], "serve", "--listen", "127.0.0.1:0", "--data", data, "--set", "osPageCacheBusyTimeOutMills=60000"]
+    command = [os.environ["E2E_BINARY"], "serve", "--listen", "127.0.0.1:0", "--data", data]
+    command += ["--set", "osPageCacheBusyTimeOutMills=60000", "--set", "maxBatchMessages=50"]
     server = unittest.enterModuleContext(subprocess.Popen(command, stderr=subprocess.PIPE))
     unittest.addModuleCleanup(server.terminate)
     URL = next(entry["url"] for entry in map(json.loads, server.stderr) if "url" in entry)
-    client = unittest.enterModuleContext(cometmq.Client(URL, timeout=PATIENCE))
+    client = unittest.enterModuleContext(cometmq.Client(URL, timeout_ms=PATIENCE * 1000))
 
 
 class LosesFirstAnswer(http.server.BaseHTTPRequestHandler):
@@ -59,7 +63,7 @@ class SDKTest(unittest.TestCase):
         got = []
 
         def collect(consumer, message):
-            got.append(message.body)
+            got.append(message.body if isinstance(bodies[len(got)], bytes) else message.json())
             if len(got) == len(bodies):
                 consumer.stop()
 
@@ -77,6 +81,46 @@ class SDKTest(unittest.TestCase):
         with self.assertRaises(cometmq.ApiError) as raised:
             client.get_topic("%DLQ%absent")
         self.assertEqual(raised.exception.code, "TOPIC_NOT_EXIST")
+        self.assertTrue(raised.exception.request_id)
+        self.assertEqual(str(pickle.loads(pickle.dumps(raised.exception))), str(raised.exception))
+
+    def test_a_batch_that_is_too_large_for_the_server_goes_in_parts(self):
+        producer = cometmq.Producer(client, "parts")
+        with producer._changed:  # So that they gather into one batch.
+            sends = [producer.send(n, sharding_key="k") for n in range(120)]
+        self.assertEqual([send.result()["queueOffset"] for send in sends], list(range(120)))
+
+    def test_a_callback_can_send_when_the_buffer_is_full(self):
+        producer = cometmq.Producer(client, "chained", max_batch=1)
+        chained = queue.Queue()
+        with producer._changed:
+            first = [producer.send(n) for n in range(4)][0]
+            first.add_done_callback(lambda _: chained.put([producer.send(n) for n in range(2)]))
+        self.assertTrue(all(send.result(PATIENCE) for send in chained.get(timeout=PATIENCE)))
+
+    def test_no_name_reaches_another_route(self):
+        for name in ("", ".", ".."):
+            self.assertRaises(ValueError, client.get_topic, name)
+
+    def test_a_request_waits_for_as_long_as_the_server_holds_it_by_default(self):
+        with mock.patch.object(client._transport, "json") as call:
+            client.send_request("asked", {"body": 1})
+            client.receive("group", "asked", wait_ms=5)
+        self.assertEqual([arguments[0].held_ms for arguments, _ in call.call_args_list], [30_000, 5])
+
+    def test_a_body_that_python_cannot_parse_fails_alone(self):
+        client.put_group("poison", {"retryMaxTimes": 0})
+        for text in (b"9" * 5000, b"1.10"):
+            client.send_raw_message("poison", text, content_type="application/json", sharding_key="k")
+        got = []
+
+        def collect(consumer, message):
+            got.append(str(message.json(parse_float=Decimal)))
+            consumer.stop()
+
+        self.consume("poison", collect, lease_ms=600_000)
+        (letter,) = client.list_dead_letters("poison", body_encoding="base64")["messages"]
+        self.assertEqual((got, letter["reason"].split(":")[0]), (["1.10"], "ValueError"))
 
     def test_a_lost_answer_is_repeated_on_another_url_and_stored_once(self):
         dead = self.enterContext(socket.socket())
@@ -84,23 +128,25 @@ class SDKTest(unittest.TestCase):
         proxy = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), LosesFirstAnswer))
         threading.Thread(target=proxy.handle_request, daemon=True).start()
         urls = [f"http://127.0.0.1:{port}" for port in (dead.getsockname()[1], proxy.server_port)] + [URL]
-        with cometmq.Client(urls, timeout=PATIENCE) as several:
+        with cometmq.Client(", ".join(urls), timeout_ms=PATIENCE * 1000) as several:
             self.assertTrue(cometmq.Producer(several, "once").send("x").result()["duplicate"])
         self.assertEqual(len(client.find_messages("once")["messages"]), 1)
 
-    def test_an_exception_nacks_and_dead_letter_gives_up(self):
-        client.put_group("failing", {"retryBackoffMs": [1]})
+    def test_an_exception_nacks_and_a_nack_can_choose_the_wait_or_give_up(self):
+        client.put_group("failing", {"retryBackoffMs": [1, 3_600_000]})
         client.send_message("failing", {"body": 1})
 
         def fail(consumer, message):
-            if message.fields["attempt"] == 1:
+            if message.attempt == 1:
                 raise ValueError("first")
+            if message.attempt == 2:
+                raise cometmq.Nack("soon", delay_ms=1)
             consumer.stop()
-            raise cometmq.DeadLetter("hopeless")
+            raise cometmq.Nack("hopeless", dead=True)
 
         self.consume("failing", fail, lease_ms=600_000)
         (letter,) = client.list_dead_letters("failing")["messages"]
-        self.assertEqual((letter["attempts"], letter["reason"]), (2, "DeadLetter: hopeless"))
+        self.assertEqual((letter["attempts"], letter["reason"]), (3, "hopeless"))
 
     def test_handlers_run_together_keep_their_leases_and_finish_after_a_stop(self):
         client.put_subscription("slow", "slow", {})
@@ -113,9 +159,9 @@ class SDKTest(unittest.TestCase):
             consumer.stop()
             deadline = time.monotonic() + PATIENCE
             while time.monotonic() < deadline:
-                (own,) = [m for m in client.list_pending("slow", "slow")["messages"] if m["id"] == message.fields["id"]]
-                if own.get("leaseExpiresAt", "") > message.fields["leaseExpiresAt"]:
-                    return extended.append(message.body)
+                (own,) = [m for m in client.list_pending("slow", "slow")["messages"] if m["id"] == message.id]
+                if own.get("leaseExpiresAt", "") > message.message["leaseExpiresAt"]:
+                    return extended.append(message.json())
                 time.sleep(0.05)
 
         self.consume("slow", outlast_the_lease, concurrency=3, lease_ms=3000)
@@ -134,7 +180,7 @@ class SDKTest(unittest.TestCase):
             return 0
 
         def collect(consumer, message):
-            got.append(message.body)
+            got.append(message.json())
             consumer.stop()
 
         with mock.patch("cometmq.consumer.back_off", resume_at_the_third):
