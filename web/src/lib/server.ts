@@ -11,7 +11,7 @@ export function storedCredentials(): string | undefined {
 }
 
 export function connect(credentials: string | undefined): Api {
-  return new Client({ url: [serverUrl], credentials }).api;
+  return new Client({ urls: [serverUrl], credentials }).api;
 }
 
 export let api = connect(storedCredentials());

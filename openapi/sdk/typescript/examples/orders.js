@@ -1,15 +1,14 @@
-// Sends three orders and bills them. Start a server, then: node orders.js
+// Sends three orders and consumes them. COMETMQ_URL names the server.
 import { Client } from "cometmq";
 
-const client = new Client({ url: process.env.COMETMQ_URL, credentials: process.env.COMETMQ_CREDENTIALS });
+const client = new Client({ urls: process.env.COMETMQ_URL, credentials: process.env.COMETMQ_CREDENTIALS });
 
-const producer = client.producer();
-const ids = [1, 2, 9007199254740993n];
-await Promise.all(ids.map((id) => producer.send("orders", { body: { id }, tag: "paid" })));
+const producer = client.producer("example-orders");
+await Promise.all([1, 2, 9007199254740993n].map((id) => producer.send({ body: { id }, shardingKey: "customer-7" })));
 
-let remaining = ids.length;
-const consumer = client.consume({ group: "billing", topic: "orders", concurrency: 4 }, (delivery) => {
-  console.log(`billed order ${delivery.json().id}`);
-  if (--remaining === 0) consumer.stop();
+const consumer = client.consume({ group: "example-billing", topic: "example-orders", ordered: true }, (delivery) => {
+  const { id } = delivery.json();
+  console.log(`billed order ${id}`);
+  if (id > 2) consumer.stop();
 });
 await consumer.done;

@@ -16,16 +16,23 @@ const schema = await openapiTS(spec, {
 
 function answerOf(operation) {
   const content = operation.responses["200"]?.content ?? {};
-  if ("text/event-stream" in content) return "stream";
+  // A backup can be larger than memory, and take longer than a request may.
+  if ("text/event-stream" in content || operation.operationId === "getBackup") return "stream";
   const [type, media] = Object.entries(content)[0] ?? ["application/json"];
   if (type === "application/json") return "json";
   return media.schema?.format === "binary" ? "bytes" : "text";
 }
 
+/** How long the server holds the answer by default, if it does. */
+function heldMsOf({ parameters = [] }) {
+  const unitsMs = { timeoutMs: 1, seconds: 1000 };
+  return parameters.flatMap(({ name, schema }) => unitsMs[name] * schema.default || []);
+}
+
 const routes = Object.entries(spec.paths)
   .flatMap(([path, item]) =>
     Object.entries(item).map(([method, operation]) => {
-      const route = JSON.stringify([method.toUpperCase(), path, answerOf(operation)]);
+      const route = JSON.stringify([method.toUpperCase(), path, answerOf(operation), ...heldMsOf(operation)]);
       return [operation.operationId, `  /** ${operation.summary} */\n  ${operation.operationId}: ${route},\n`];
     }),
   )

@@ -39,14 +39,17 @@ export function bindApi(transport: Transport): Api {
   return Object.fromEntries(methods) as Api;
 }
 
+/** A URL drops an empty or dotted segment, which would turn the call into another route's. */
+export function checkSegment(name: string, value: string | number | undefined): void {
+  if (/^\.{0,2}$/.test(String(value ?? ""))) throw new TypeError(`${name} cannot be "${value}"`);
+}
+
 function sortParams([, template]: Route, { body, headers, signal, ...rest }: Partial<Call>): Call {
   const query: Record<string, unknown> = rest;
   const path: Record<string, unknown> = {};
   for (const [, name = ""] of template.matchAll(/\{(\w+)\}/g)) {
-    const value = query[name] as string | number | undefined;
-    // A URL drops an empty or dotted segment, which would turn the call into another route's.
-    if (value === undefined || /^\.{0,2}$/.test(String(value))) throw new TypeError(`${name} cannot be "${value}"`);
-    path[name] = value;
+    checkSegment(name, query[name] as string | number | undefined);
+    path[name] = query[name];
     delete query[name];
   }
   return { path, query, body, headers, signal };

@@ -1,27 +1,29 @@
 import type { Api, Params } from "./api.js";
 import { Delivery } from "./delivery.js";
-import { ApiError, isRetriable } from "./errors.js";
+import { ApiError, isRetriable, textOf } from "./errors.js";
 import { Leases } from "./leases.js";
 import { backoffMs, sleep } from "./retry.js";
 import type { Schemas } from "./schemas.js";
 
-/** `tag`, `sql`, `startFrom` and `ordered` make the subscription if it is missing; `consumer` names this process. */
+/** `tag`, `sql`, `startFrom` and `ordered` make the subscription if it is missing. */
 export interface ConsumerOptions
-  extends Pick<Params<"receive">, "group" | "topic" | "tag" | "sql" | "startFrom" | "ordered" | "consumer"> {
+  extends Pick<Params<"receive">, "group" | "topic" | "tag" | "sql" | "startFrom" | "ordered"> {
+  /** Shows in the group's pending list and in traces. */
+  name?: string;
   /** Handlers running at once, up to 1,000. Default: 1. */
   concurrency?: number;
   /** How soon a message comes back if this process dies. It is extended while the handler runs. Default: 30,000. */
   leaseMs?: number;
   /** Stops the consumer, as stop() does. */
   signal?: AbortSignal;
-  /** Told of the failed requests that the consumer outlives. Default: console.error. */
+  /** Hears of handlers' errors, and of the faults that the loop outlives. Default: console.error. */
   onError?: (error: unknown) => void;
 }
 
 /** Returning acks the message; throwing nacks it, with the error's message as the reason. */
 export type Handler = (delivery: Delivery) => unknown;
 
-const pollMs = 20_000;
+const pollMs = 15_000;
 const maxConcurrency = 1000;
 
 /** A receive loop. It leases only as many messages as it has free handlers for. */
@@ -38,7 +40,7 @@ export class Consumer {
   #onFree: (() => void) | undefined;
 
   constructor(api: Api, options: ConsumerOptions, handler: Handler) {
-    const { concurrency = 1, leaseMs = 30_000, signal, onError = console.error, ...subscription } = options;
+    const { concurrency = 1, leaseMs = 30_000, name, signal, onError = console.error, ...subscription } = options;
     if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > maxConcurrency) {
       throw new RangeError(`concurrency must be an integer from 1 to ${maxConcurrency}`);
     }
@@ -50,10 +52,13 @@ export class Consumer {
     const stop = () => this.#stopping.abort();
     if (signal?.aborted) stop();
     signal?.addEventListener("abort", stop);
-    this.done = this.#run({ ...subscription, leaseMs }, concurrency).finally(async () => {
+    const finished = new AbortController();
+    const keeping = this.#leases.keep(finished.signal);
+    this.done = this.#run({ ...subscription, leaseMs, consumer: name }, concurrency).finally(async () => {
       await Promise.allSettled(this.#running);
-      this.#leases.close();
+      finished.abort();
       signal?.removeEventListener("abort", stop);
+      await keeping;
     });
   }
 
@@ -113,7 +118,9 @@ export class Consumer {
     try {
       await this.#handler(new Delivery(message, this.#leases.hold(message.receipt)));
     } catch (error) {
-      return this.#leases.nack(message.receipt, error);
+      const nacked = this.#leases.nack(message.receipt, error);
+      this.#onError(new Error(`the handler failed on message ${message.id}: ${textOf(error)}`, { cause: error }));
+      return nacked;
     }
     return this.#leases.ack(message.receipt);
   }

@@ -10,8 +10,8 @@ export class Delivery {
   readonly properties: Record<string, string>;
   /** From 1. */
   readonly attempt: number;
-  /** The body's exact bytes; for a JSON body, its text. */
-  readonly bytes: Uint8Array<ArrayBuffer>;
+  /** The exact bytes; for a JSON body, its text. */
+  readonly body: Uint8Array<ArrayBuffer>;
 
   constructor(
     /** Every field that the server gave. */
@@ -24,12 +24,12 @@ export class Delivery {
     this.keys = message.keys ?? [];
     this.properties = message.properties ?? {};
     this.attempt = message.attempt;
-    this.bytes = fromBase64(message.bodyBase64 ?? "");
+    this.body = fromBase64(message.bodyBase64 ?? "");
   }
 
-  /** The bytes as UTF-8. */
+  /** The body as UTF-8. */
   text(): string {
-    return new TextDecoder().decode(this.bytes);
+    return new TextDecoder().decode(this.body);
   }
 
   /** The body as a JSON value, with a bigint for each integer beyond 2^53. */
@@ -41,12 +41,14 @@ export class Delivery {
 /** Thrown by a handler to say what becomes of the message. Any other error retries after the group's back-off. */
 export class Nack extends Error {
   override readonly name = "Nack";
+  /** The wait before the next attempt, in place of the group's back-off. */
+  readonly delayMs: number | undefined;
+  /** Makes it a dead letter, with no more attempts. */
+  readonly dead: boolean;
 
-  constructor(
-    reason: string,
-    /** `delayMs` sets the wait, `dead` skips the retries, and `release` costs no attempt. */
-    readonly options: Pick<Schemas["NackRequest"], "delayMs" | "dead" | "release"> = {},
-  ) {
+  constructor(reason: string, { delayMs, dead = false }: { delayMs?: number; dead?: boolean } = {}) {
     super(reason);
+    this.delayMs = delayMs;
+    this.dead = dead;
   }
 }

@@ -1,6 +1,6 @@
 import type { Schemas } from "./schemas.js";
 
-/** The server answered with a problem. */
+/** The server answered with a problem. Tell one from another by `code`. */
 export class ApiError extends Error {
   override readonly name = "ApiError";
   readonly status: number;
@@ -10,43 +10,66 @@ export class ApiError extends Error {
 
   constructor(
     readonly problem: Schemas["Problem"],
+    /** Finds the request in the server's log. */
     readonly requestId: string | undefined,
-    readonly retryAfterMs: number | undefined,
+    /** The wait that the server asked for, or 0. */
+    readonly retryAfterMs: number,
   ) {
     super(problem.detail);
     this.status = problem.status;
     this.code = problem.code;
     this.retriable = problem.retriable;
   }
-
-  /** Whether the request may have taken effect all the same. */
-  get outcomeUnknown(): boolean {
-    return this.status >= 500 && this.status !== 503 && this.status !== 507;
-  }
 }
 
 /** No answer came from CometMQ: the connection failed or timed out, or a proxy answered in its place. */
-export class ConnectionError extends Error {
-  override readonly name = "ConnectionError";
-  readonly retriable = true;
-  /** Whether the request may have taken effect all the same. */
-  readonly outcomeUnknown: boolean;
+export class TransportError extends Error {
+  override readonly name = "TransportError";
+  /** False if the request certainly never left. */
+  readonly sent: boolean;
+  /** Whether the same request may succeed later. */
+  readonly retriable: boolean;
 
-  constructor(
-    readonly url: string,
-    cause: unknown,
-  ) {
-    const root = rootCause(cause);
-    super(`no answer from ${url}: ${root.message || root.code}`, { cause });
-    this.outcomeUnknown = root.code !== "ECONNREFUSED" && root.code !== "ENOTFOUND";
+  constructor(message: string, { sent, retriable, ...options }: ErrorOptions & { sent: boolean; retriable: boolean }) {
+    super(message, options);
+    this.sent = sent;
+    this.retriable = retriable;
   }
 }
 
-function rootCause(cause: unknown): Error & { code?: string } {
-  if (!(cause instanceof Error)) return new Error(String(cause));
-  return cause.cause instanceof Error ? rootCause(cause.cause) : cause;
+/** A send that the producer gave up on, which may have been stored all the same. `cause` is its last error. */
+export class OutcomeUnknownError extends Error {
+  override readonly name = "OutcomeUnknownError";
+
+  constructor(cause: unknown) {
+    super(`the message may or may not have been stored: ${textOf(cause)}`, { cause });
+  }
 }
 
-export function isRetriable(error: unknown): error is ApiError | ConnectionError {
-  return (error instanceof ApiError || error instanceof ConnectionError) && error.retriable;
+/** A send that was refused because the producer holds too much. Nothing was stored. */
+export class BufferFullError extends Error {
+  override readonly name = "BufferFullError";
+
+  constructor() {
+    super("the producer holds too many unsent messages; await ready() before each send");
+  }
+}
+
+export function isRetriable(error: unknown): boolean {
+  return (error instanceof ApiError || error instanceof TransportError) && error.retriable;
+}
+
+/** Whether a failed request certainly had no effect. */
+export function changedNothing(error: unknown): boolean {
+  if (error instanceof ApiError) return error.status !== 500 && error.status !== 504;
+  return error instanceof TransportError && !error.sent;
+}
+
+/** Anything can be thrown, and not everything can be made a string. */
+export function textOf(thrown: unknown): string {
+  try {
+    return String(thrown instanceof Error ? thrown.message : thrown);
+  } catch {
+    return "an error with no text";
+  }
 }

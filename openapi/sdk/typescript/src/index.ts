@@ -1,10 +1,11 @@
 export type { Api, Params, Result } from "./api.js";
 export { fromBase64, toBase64 } from "./bytes.js";
-export { Client, type ClientOptions } from "./client.js";
-export { Consumer, type ConsumerOptions, type Handler } from "./consumer.js";
-export { Delivery, Nack } from "./delivery.js";
-export { ApiError, ConnectionError } from "./errors.js";
-export type { components, operations, paths } from "./generated/schema.js";
-export { parseJson, RawJson, stringifyJson } from "./json.js";
-export { type Outgoing, Producer, type ProducerOptions } from "./producer.js";
+export { Client } from "./client.js";
+export type { Consumer, ConsumerOptions, Handler } from "./consumer.js";
+export { type Delivery, Nack } from "./delivery.js";
+export { ApiError, BufferFullError, OutcomeUnknownError, TransportError } from "./errors.js";
+export type { paths } from "./generated/schema.js";
+export { parseJson, RawJson } from "./json.js";
+export type { Message, Producer, ProducerOptions } from "./producer.js";
 export type { Schemas } from "./schemas.js";
+export type { ClientOptions } from "./transport.js";

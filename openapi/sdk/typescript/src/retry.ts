@@ -13,16 +13,15 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-/** The wait after a run of failures: growing, with jitter, and no shorter than Retry-After. */
-export function backoffMs(failures: number, error: unknown): number {
-  const ceiling = Math.min(2000, 25 * 2 ** failures);
-  const asked = error instanceof ApiError ? (error.retryAfterMs ?? 0) : 0;
-  return Math.max(asked, ceiling * (0.5 + Math.random() / 2));
+/** The wait after a run of failures, which grows and has jitter. */
+export function backoffMs(failures: number, error?: unknown): number {
+  // The first repeats of a 503 are quick, since they may go to another server or another broker.
+  const askedMs = error instanceof ApiError && (failures > 1 || error.status !== 503) ? error.retryAfterMs : 0;
+  return Math.max(askedMs, 50 << Math.min(failures, 5)) * (1 + Math.random() / 2);
 }
 
-/** Repeats the attempt while its errors are retriable and time remains, then throws the last. */
-export async function retry<T>(attempt: () => Promise<T>, forMs: number): Promise<T> {
-  const deadline = performance.now() + forMs;
+/** Repeats the attempt until it succeeds, fails for good, or performance.now() passes the deadline. */
+export async function retry<T>(attempt: () => Promise<T>, deadline: number): Promise<T> {
   for (let failures = 0; ; failures++) {
     try {
       return await attempt();

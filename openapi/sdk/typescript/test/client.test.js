@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import { ApiError, Client, ConnectionError } from "cometmq";
+import { ApiError, Client, TransportError } from "cometmq";
 import { patienceMs, Server } from "./server.js";
 
 const credentials = "admin:sécret:with-a-colon";
@@ -10,7 +10,7 @@ const server = new Server(["serve"], { adminAccount: credentials });
 let api;
 before(async () => {
   await server.start();
-  ({ api } = new Client({ url: `${server.url}/`, credentials, timeoutMs: patienceMs }));
+  ({ api } = new Client({ urls: `${server.url}/`, credentials, timeoutMs: patienceMs }));
 });
 after(() => server.remove());
 
@@ -34,29 +34,55 @@ test("bytes, text and streams come back in their own forms", async () => {
     if ((events += Buffer.from(chunk)).includes(id)) break;
   }
   assert.match(events, /data: ?\{/);
+
+  const backup = await api.getBackup({ broker: "broker-a" });
+  assert.ok(backup instanceof ReadableStream);
+  assert.ok((await new Response(backup).arrayBuffer()).byteLength > 0);
 });
 
 test("a problem is a typed error", async () => {
   const error = await api.getTopic({ topic: "missing" }).catch((error) => error);
   assert.ok(error instanceof ApiError);
-  assert.deepEqual([error.status, error.code, error.retriable, error.outcomeUnknown], [404, "TOPIC_NOT_EXIST", false, false]);
+  assert.deepEqual([error.status, error.code, error.retriable], [404, "TOPIC_NOT_EXIST", false]);
   assert.match(error.message, /missing/);
   assert.ok(error.requestId);
-  await assert.rejects(new Client({ url: server.url, timeoutMs: patienceMs }).api.listTopics(), { code: "UNAUTHENTICATED" });
+  await assert.rejects(new Client({ urls: server.url, timeoutMs: patienceMs }).api.listTopics(), { code: "UNAUTHENTICATED" });
 });
 
-test("a request that hangs or meets a proxy's page is a connection error", async () => {
-  const hang = (request) => new Promise((_, reject) => request.signal.addEventListener("abort", () => reject(request.signal.reason)));
-  const badGateway = async () => new Response("<html>", { status: 502 });
-  for (const [fetch, timeoutMs, message] of [[hang, 10, /timed out/], [badGateway, patienceMs, /answered 502/]]) {
-    const error = await new Client({ url: server.url, timeoutMs, fetch }).api.listTopics().catch((error) => error);
-    assert.ok(error instanceof ConnectionError && error.outcomeUnknown);
+const hang = (request) => new Promise((_, reject) => request.signal.addEventListener("abort", () => reject(request.signal.reason)));
+
+test("a transport error says whether the request left, and whether to repeat it", async () => {
+  const page = (status) => async () => new Response("<html>", { status });
+  const untrusted = () => Promise.reject(new TypeError("fetch failed", { cause: Object.assign(new Error("self-signed"), { code: "DEPTH_ZERO_SELF_SIGNED_CERT" }) }));
+  const cases = [[hang, /timed out/, true, true], [page(502), /a 502/, true, true], [page(404), /a 404/, true, false], [untrusted, /self-signed/, false, false]];
+  for (const [fetch, message, sent, retriable] of cases) {
+    const error = await new Client({ urls: server.url, timeoutMs: fetch === hang ? 10 : patienceMs, fetch }).api.listTopics().catch((error) => error);
+    assert.ok(error instanceof TransportError);
     assert.match(error.message, message);
+    assert.deepEqual([error.sent, error.retriable], [sent, retriable]);
   }
 });
 
+test("a request waits for as long as the server holds it by default", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const fetch = (request) => {
+    queueMicrotask(() => t.mock.timers.runAll());
+    return hang(request);
+  };
+  await assert.rejects(new Client({ urls: server.url, fetch }).api.sendRequest({ topic: "asked", body: { body: 1 } }), /timed out after 50000 ms/);
+});
+
+test("an operation that could not be sent goes to the next URL", async () => {
+  const dead = await new Server().start();
+  await dead.remove();
+  const { api } = new Client({ urls: [dead.url, server.url], credentials, timeoutMs: patienceMs });
+  assert.equal((await api.getIdentity()).account.key, "admin");
+});
+
 test("bad options and names are refused before any request", async () => {
-  assert.throws(() => new Client({ url: "localhost:9876" }), /must start with http/);
+  assert.throws(() => new Client({ urls: "localhost:9876" }), /no server URL/);
+  assert.throws(() => new Client({ url: server.url }), /unknown option "url"/);
+  assert.throws(() => new Client().producer(""), /topic cannot be/);
   assert.throws(() => new Client({ credentials: "admin" }), /KEY:SECRET/);
   await assert.rejects(api.deleteSubscription({ group: "streamer", topic: ".." }), /topic cannot be/);
   await assert.rejects(api.getTopic({}), /topic cannot be/);
@@ -65,5 +91,5 @@ test("bad options and names are refused before any request", async () => {
 test("the example runs", async () => {
   const env = { ...process.env, COMETMQ_URL: server.url, COMETMQ_CREDENTIALS: credentials };
   const { stdout } = await promisify(execFile)(process.execPath, ["node_modules/cometmq/examples/orders.js"], { env });
-  assert.match(stdout, /billed order 9007199254740993/);
+  assert.match(stdout, /^billed order 1\nbilled order 2\nbilled order 9007199254740993\n$/);
 });

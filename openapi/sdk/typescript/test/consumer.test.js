@@ -8,13 +8,13 @@ before(() => server.start());
 after(() => server.remove());
 
 const longLeaseMs = 3_600_000;
-const connect = (options) => new Client({ url: server.url, timeoutMs: patienceMs, ...options });
+const connect = (options) => new Client({ urls: server.url, timeoutMs: patienceMs, ...options });
 const lagOf = (group) => connect().api.getLag({ group });
 
 /** Sends the bodies to a topic, and consumes it as a group of the same name. */
 async function consume(t, name, bodies, handler, { fetch, ...options } = {}) {
-  const producer = connect().producer();
-  await Promise.all(bodies.map((body) => producer.send(name, { body, shardingKey: "one" })));
+  const producer = connect().producer(name);
+  await Promise.all(bodies.map((body) => producer.send({ body, shardingKey: "one" })));
   const consumer = connect({ fetch }).consume({ group: name, topic: name, leaseMs: longLeaseMs, ...options }, handler);
   t.after(() => consumer.stop());
   return consumer;
@@ -34,7 +34,7 @@ test("bytes and large integers arrive intact", async (t) => {
   const consumer = await consume(t, "intact", [bytes, { id: 9007199254740993n }, new RawJson("1.10"), null], (delivery) => got.push(delivery));
   await until(() => got.length === 4);
   await consumer.stop();
-  assert.deepEqual([got[0].bytes, got[1].json(), got[2].text(), got[3].json()], [bytes, { id: 9007199254740993n }, "1.10", null]);
+  assert.deepEqual([got[0].body, got[1].json(), got[2].text(), got[3].json()], [bytes, { id: 9007199254740993n }, "1.10", null]);
   assert.equal((await lagOf("intact")).lag, 0);
 });
 
@@ -51,31 +51,42 @@ test("it leases no more than it can run, and stop waits for the acks", async (t)
   assert.deepEqual({ started, lag, inFlight }, { started: 3, lag: 2, inFlight: 0 });
 });
 
-test("an error retries, and a Nack can give up", async (t) => {
-  await connect().api.putGroup({ group: "failing", body: { retryBackoffMs: [1] } });
-  const attempts = [];
-  await consume(t, "failing", [1], ({ attempt }) => {
-    attempts.push(attempt);
-    throw attempt === 1 ? new Error(`x${"😀".repeat(5000)}`) : new Nack("no such customer", { dead: true });
-  });
-  const letter = await until(async () => (await connect().api.listDeadLetters({ group: "failing" })).messages[0]);
-  assert.deepEqual([attempts, letter.reason], [[1, 2], "no such customer"]);
+test("an error retries and is reported, and a Nack can choose the wait or give up", async (t) => {
+  const { api } = connect();
+  await api.putGroup({ group: "failing", body: { retryBackoffMs: [1, 1, longLeaseMs] } });
+  const thrown = [new Error(`x${"😀".repeat(5000)}`), Object.create(null), new Nack("soon", { delayMs: 1 }), new Nack("no such customer", { dead: true })];
+  const heard = [];
+  await consume(t, "failing", [1], ({ attempt }) => Promise.reject(thrown[attempt - 1]), { onError: ({ cause }) => heard.push(cause) });
+  const letter = await until(async () => (await api.listDeadLetters({ group: "failing" })).messages[0]);
+  assert.deepEqual([heard, letter.reason], [thrown, "no such customer"]);
 });
 
-test("a lease is extended while its handler runs", async (t) => {
-  t.mock.timers.enable({ apis: ["setInterval"] });
+test("a lease is extended while its handler runs, also after a stop", async (t) => {
   const finish = gate(t);
   let held;
-  const consumer = await consume(t, "slow", [1], (delivery) => ((held = delivery), finish));
+  const consumer = await consume(t, "slow", [1], (delivery) => ((held = delivery), finish), { leaseMs: 1500, name: "worker-1" });
   await until(() => held);
+  const stopped = consumer.stop();
   await until(async () => {
-    t.mock.timers.tick(longLeaseMs / 3);
-    const { messages } = await connect().api.listPending({ group: "slow", topic: "slow" });
-    return messages[0].leaseExpiresAt > held.message.leaseExpiresAt;
+    const [pending] = (await connect().api.listPending({ group: "slow", topic: "slow" })).messages;
+    return pending.leaseExpiresAt > held.message.leaseExpiresAt && pending.consumer === "worker-1";
   });
   finish.open();
-  await consumer.stop();
+  await stopped;
   assert.equal((await lagOf("slow")).lag, 0);
+});
+
+test("an ack that one broker of several did not answer is repeated", async (t) => {
+  let acks = 0;
+  const fetch = async (request) => {
+    if (!request.url.endsWith("/ack") || acks++ > 0) return globalThis.fetch(request);
+    const { receipts } = await request.json();
+    return Response.json({ results: receipts.map((receipt) => ({ receipt, ok: false, code: "MASTER_NOT_AVAILABLE" })) });
+  };
+  const consumer = await consume(t, "partly", [1], () => {}, { fetch });
+  await until(() => acks > 0);
+  await consumer.stop();
+  assert.equal((await lagOf("partly")).lag, 0);
 });
 
 test("a handler hears that its lease is lost", async (t) => {

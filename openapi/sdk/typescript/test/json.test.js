@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fromBase64, parseJson, RawJson, stringifyJson, toBase64 } from "cometmq";
+import { fromBase64, parseJson, RawJson, toBase64 } from "cometmq";
+
+const { stringifyJson } = await import(new URL("json.js", import.meta.resolve("cometmq")));
 
 test("only integers that a number would round become bigint", () => {
   const text = '[9007199254740991,9007199254740993,-9007199254740993,"9007199254740993",0.12345678901234567,1e16,"\\"12345678901234567890"]';

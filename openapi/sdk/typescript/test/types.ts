@@ -10,7 +10,7 @@ export async function use(client: Client): Promise<unknown[]> {
   // @ts-expect-error: a path parameter is missing
   await client.api.getTopic({});
   // @ts-expect-error: the field is delayMs
-  await client.producer().send("orders", { body: 1, delay: 5 });
+  await client.producer("orders").send({ body: 1, delay: 5 });
   // @ts-expect-error: no such state
   await client.api.listTransactions({ state: "gone" });
   // @ts-expect-error: no such code

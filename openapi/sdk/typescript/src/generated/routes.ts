@@ -10,11 +10,11 @@ export const routes = {
   /** Answer a question, or dismiss a notice */
   answerClientEvent: ["POST","/v1/clients/{clientId}/events/{eventId}/answer","json"],
   /** Ask a group's clients for their offsets on a topic */
-  askConsumerStatus: ["POST","/v1/groups/{group}/topics/{topic}/consumer-status","json"],
+  askConsumerStatus: ["POST","/v1/groups/{group}/topics/{topic}/consumer-status","json",10000],
   /** Ask a client for its diagnostics */
-  askRunningInfo: ["POST","/v1/groups/{group}/clients/{clientId}/running-info","json"],
+  askRunningInfo: ["POST","/v1/groups/{group}/clients/{clientId}/running-info","json",10000],
   /** Have one client handle one stored message */
-  askToConsumeDirectly: ["POST","/v1/groups/{group}/clients/{clientId}/consume-directly","json"],
+  askToConsumeDirectly: ["POST","/v1/groups/{group}/clients/{clientId}/consume-directly","json",10000],
   /** Store a message unseen until it is committed */
   beginTransaction: ["POST","/v1/topics/{topic}/transactions","json"],
   /** Cancel a scheduled message */
@@ -60,7 +60,7 @@ export const routes = {
   /** Get the global address list */
   getAddressList: ["GET","/v1/acl/addresses","json"],
   /** Back up a broker */
-  getBackup: ["GET","/v1/brokers/{broker}/backup","bytes"],
+  getBackup: ["GET","/v1/brokers/{broker}/backup","stream"],
   /** List a broker's settings */
   getBrokerSettings: ["GET","/v1/brokers/{broker}/settings","json"],
   /** Count a broker's traffic over the last minute, hour and day */
@@ -104,7 +104,7 @@ export const routes = {
   /** Get a group's committed offset in a queue */
   getOffset: ["GET","/v1/groups/{group}/topics/{topic}/queues/{queueId}/offset","json"],
   /** Get a profile of this process */
-  getProfile: ["GET","/debug/pprof/{profile}","bytes"],
+  getProfile: ["GET","/debug/pprof/{profile}","bytes",10000],
   /** Check that the process can serve */
   getReadiness: ["GET","/readyz","json"],
   /** Get this OpenAPI 3 description */
@@ -232,7 +232,7 @@ export const routes = {
   /** Reply to a request */
   sendReply: ["POST","/v1/replies/{replyTo}","json"],
   /** Send a message and wait for its reply */
-  sendRequest: ["POST","/v1/topics/{topic}/requests","json"],
+  sendRequest: ["POST","/v1/topics/{topic}/requests","json",30000],
   /** Receive continuously, as server-sent events */
   stream: ["GET","/v1/groups/{group}/topics/{topic}/stream","stream"],
   /** Take the undecided transactions of a producer group */
