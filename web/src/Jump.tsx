@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { mayBeMessageId } from "./lib/format";
 import { once, useLoad } from "./lib/load";
 import { go } from "./lib/router";
 import { api } from "./lib/server";
@@ -13,11 +14,10 @@ interface Match {
 
 async function findMatches(search: string, signal: AbortSignal): Promise<Match[]> {
   const query = { search: search || undefined, max: 6, signal };
-  const mayBeId = /^[\w-]{12,}$/.test(search);
   const [{ topics }, { groups }, message] = await Promise.all([
     api.listTopics(query),
     api.listGroups(query),
-    mayBeId ? api.getTrace({ id: search, signal }).catch(() => undefined) : undefined,
+    mayBeMessageId(search) ? api.getTrace({ id: search, signal }).catch(() => undefined) : undefined,
   ]);
   return [
     ...(message ? [{ kind: "message" as const, name: search }] : []),

@@ -8,7 +8,7 @@ const api = apiOf(server, admin);
 
 async function signIn(tab, credentials) {
   const [key, secret] = credentials.split(":");
-  await tab.fill({ Account: key, Secret: secret });
+  await tab.fill({ "Account key": key, Secret: secret });
   await tab.press("Sign in");
 }
 
@@ -18,7 +18,7 @@ flow("an admin signs in and manages accounts", async (tab) => {
   await tab.page.getByRole("alert").waitFor();
   await signIn(tab, admin);
   await tab.press("Create account");
-  await tab.confirm("Create", { Name: "shipping", Secret: "its-secret", Topics: "parcels*=PUB|SUB" });
+  await tab.confirm("Create", { Key: "shipping", Secret: "its-secret", Topics: "parcels*=PUB|SUB" });
   await apiOf(server, "shipping:its-secret")("POST", "/topics/parcels/messages", { body: 1 });
 
   await tab.page.reload();

@@ -17,7 +17,7 @@ flow("a broker serves the console too", async (tab) => {
   await tab.row("Master", tab.card("broker-b")).waitFor();
 });
 
-flow("settings are searched, changed and reverted", async (tab) => {
+flow("settings are searched, changed and reset", async (tab) => {
   const setting = async () => (await api("GET", "/brokers/broker-b/settings")).settings.find(({ key }) => key === "transactionCheckMax");
   await tab.open("/cluster");
   await tab.follow("Settings", tab.card("broker-b"));
@@ -29,12 +29,40 @@ flow("settings are searched, changed and reverted", async (tab) => {
   await tab.sees("transactionCheckMax", tab.dialog.getByRole("alert"));
   await tab.confirm("Change", { Value: "7" });
   assert.equal((await setting()).value, "7");
-  await tab.press("Revert");
-  await tab.confirm("Revert");
+  await tab.press("Reset");
+  await tab.confirm("Reset");
   assert.equal((await setting()).source, "default");
 
   await tab.open("/name-server");
   await tab.row("listen").first().waitFor();
+});
+
+flow("a broker is drained after a question, and undrained", async (tab) => {
+  const drained = async () => (await api("GET", "/cluster")).brokers.filter(({ drained }) => drained).map(({ name }) => name);
+  const takers = async () => {
+    const names = new Set();
+    for (let body = 0; body < 8; body++) names.add((await api("POST", "/topics/spread/messages", { body })).broker);
+    return [...names].sort().join();
+  };
+  await until(async () => (await takers()) === "broker-a,broker-b");
+  await tab.open("/cluster");
+  const broker = tab.card("broker-b");
+  await tab.press("Drain", broker);
+  await tab.press("Cancel", tab.dialog);
+  assert.deepEqual(await drained(), []);
+
+  await tab.press("Drain", broker);
+  await tab.confirm("Drain");
+  await tab.sees("Drained", broker);
+  assert.deepEqual(await drained(), ["broker-b"]);
+  await until(async () => (await takers()) === "broker-a");
+  await tab.follow("Overview");
+  await tab.follow("broker-b is drained, so sends avoid it", tab.card("Needs attention"));
+
+  await tab.press("Undrain", broker);
+  await tab.confirm("Undrain");
+  await broker.getByRole("button", { name: "Drain", exact: true }).waitFor();
+  await until(async () => (await takers()) === "broker-a,broker-b");
 });
 
 flow("the master is handed over", async (tab) => {

@@ -81,6 +81,8 @@ flow("a reset and a skip show their effect first", async (tab) => {
   await ack(await receive(3));
   await tab.open("/groups/rewound");
   await tab.press("Reset");
+  await tab.fill({ Time: "20001-01-01T00:00" });
+  await tab.sees("Give a date and time");
   await tab.fill({ Time: "2001-01-01T00:00" });
   await tab.sees("3 messages will be replayed");
   assert.equal((await api("GET", "/groups/rewound/lag")).lag, 2);

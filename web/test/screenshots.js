@@ -77,8 +77,8 @@ async function photograph(browser, messageId) {
 
   const tabs = (base, names) => ["", ...names].map((name) => `${base}/${name}`);
   const views = [
-    "topics", "groups", "transactions", "cluster", "cluster/broker-a", "accounts", `messages/${messageId}`,
-    ...tabs("topics/orders", ["send", "queues", "consumers", "scheduled"]),
+    "topics", "groups", "transactions", "cluster", "cluster/broker-a", "name-server", "accounts", `messages/${messageId}`,
+    ...tabs("topics/orders", ["send", "rates", "queues", "consumers", "scheduled"]),
     "", ...tabs("groups/billing", ["queues", "pending", "dead-letters", "clients"]),
   ];
   for (const view of views) {

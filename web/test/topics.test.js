@@ -13,6 +13,9 @@ flow("create, edit and delete a topic", async (tab) => {
   await tab.fill({ Name: "no spaces" });
   await tab.press("Create");
   await tab.sees("no spaces", tab.dialog.getByRole("alert"));
+  await tab.fill({ Name: "a.b|c", Queues: "5000" });
+  await tab.press("Create");
+  await tab.sees(/^(read|write)QueueNums /, tab.dialog.getByRole("alert"));
   await tab.confirm("Create", { Name: "a.b|c", Queues: "3" });
   await tab.figure("Queue count", "3");
 
@@ -172,9 +175,30 @@ flow("users' text is never markup", async (tab) => {
   const { messages } = await api("POST", `/groups/markup/topics/markup/receive?leaseMs=${longMs}`);
   await api("POST", "/groups/markup/topics/markup/nack", { receipts: [messages[0].receipt], dead: true, reason: script });
 
-  for (const [view, places] of [["/topics/markup", 3], ["/groups/markup/dead-letters", 2], [`/messages/${id}`, 5]]) {
+  const marked = { body: script, tag: script, keys: [script], shardingKey: script };
+  const { id: held } = await send("marked", { ...marked, idempotencyKey: script });
+  await send("marked", { ...marked, delayMs: longMs });
+  await api("POST", "/topics/marked/transactions", { ...marked, producerGroup: "markup", checkAfterMs: longMs });
+  await api("POST", `/groups/marked/topics/marked/receive?${new URLSearchParams({ leaseMs: longMs, consumer: script, tag: script })}`);
+  const heartbeat = () => api("PUT", "/clients/marked", { agent: script, groups: [{ name: "marked", subscriptions: [{ topic: "marked" }] }] });
+
+  const placesIn = {
+    "/topics/markup": 3,
+    "/groups/markup/dead-letters": 2,
+    "/topics/marked/scheduled": 3,
+    "/topics/marked/consumers": 1,
+    "/groups/marked": 1,
+    "/groups/marked/pending": 1,
+    "/groups/marked/clients": 2,
+    "/transactions": 1,
+    [`/topics/${encodeURIComponent(script)}`]: 1,
+    [`/messages/${held}`]: 6,
+    [`/messages/${id}`]: 5,
+  };
+  for (const [view, places] of Object.entries(placesIn)) {
+    await heartbeat();
     await tab.open(view);
-    await until(async () => (await tab.page.getByText(script, { exact: true }).count()) >= places);
+    await until(async () => (await tab.page.locator("main").textContent()).split(script).length > places);
     assert.equal(await tab.page.locator("main script, main img, main b").count(), 0);
     assert.equal(await tab.page.evaluate(() => window.ran), undefined);
   }

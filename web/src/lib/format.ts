@@ -5,8 +5,8 @@ export const count = (value: number): string => whole.format(value);
 
 export const compact = (value: number): string => short.format(value);
 
-export function plural(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+export function plural(value: number, noun: string, nouns = `${noun}s`): string {
+  return `${count(value)} ${value === 1 ? noun : nouns}`;
 }
 
 export function rate(perSecond: number): string {
@@ -66,7 +66,11 @@ export function localTime(time: string | number): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, -1);
 }
 
+/** Ids are opaque, so only the server can tell for sure. */
+export const mayBeMessageId = (text: string): boolean => /^[\w-]{12,}$/.test(text);
+
+/** An error as a sentence. A field's or a setting's name at its start keeps its case. */
 export function describeError(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 }

@@ -14,7 +14,7 @@ export function SignIn() {
     <main class="gate">
       <form class="card form" onSubmit={onSubmit}>
         <h1 class="brand"><img src={logo} alt="" width={32} height={32} />Sign in to CometMQ</h1>
-        <Input label="Account" name="key" autocomplete="username" required />
+        <Input label="Account key" name="key" autocomplete="username" required />
         <Input label="Secret" name="secret" type="password" autocomplete="current-password" required />
         {error !== undefined && <Failure error={error} />}
         <button type="submit" class="primary" aria-disabled={busy}>Sign in</button>

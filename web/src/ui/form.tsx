@@ -20,6 +20,9 @@ interface InputProps {
   pattern?: string;
 }
 
+/** Without a bound, a browser takes years of six digits, which neither Date nor the API reads. */
+const lastTime = "9999-12-30T23:59:59";
+
 /** A labelled control that keeps what is typed while the page refreshes around it. */
 export function Input({ label, initial, hint, type = "text", rows, options, pattern, autocomplete = "off", ...rest }: InputProps) {
   const id = useId();
@@ -36,7 +39,7 @@ export function Input({ label, initial, hint, type = "text", rows, options, patt
       ) : rows ? (
         <textarea {...common} rows={rows} defaultValue={first} />
       ) : (
-        <input {...common} type={kind} step={1} pattern={pattern} defaultValue={first} />
+        <input {...common} type={kind} step={1} max={type === "datetime-local" ? lastTime : undefined} pattern={pattern} defaultValue={first} />
       )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>

@@ -36,7 +36,7 @@ export function AccountForm({ account }: { account?: Schemas["Account"] }) {
   return (
     <FormDialog title={account ? `Edit ${account.key}` : "Create an account"} action={account ? "Save" : "Create"} run={save}>
       <Row>
-        {!account && <Input label="Name" name="key" required />}
+        {!account && <Input label="Key" name="key" required />}
         <Input label="Secret" name="secret" type="password" autocomplete="new-password" required={!account} placeholder={account && "Unchanged"} />
       </Row>
       <Checkbox label="Admin" name="admin" initial={account?.admin} hint="May change topics, groups, accounts and settings." />

@@ -1,5 +1,5 @@
 import type { Schemas } from "cometmq";
-import { bytes, count, duration, rate } from "../../lib/format";
+import { bytes, duration, plural, rate } from "../../lib/format";
 import { useLoad } from "../../lib/load";
 import { href } from "../../lib/router";
 import { api, serverUrl } from "../../lib/server";
@@ -38,7 +38,8 @@ function Broker({ broker, catalogBroker }: { broker: SurveyedBroker; catalogBrok
   const { name, available, drained, replicas, status } = broker;
   const toggleDrain = () => ask({
     title: drained ? `Let ${name} take sends again?` : `Drain ${name}?`,
-    text: drained ? "Sends without a key are spread over it again." : "Sends without a key go to the other brokers. Consumers can still finish what it holds.",
+    text: drained ? "New topics and sends without a key are spread over it again."
+      : "New topics and sends without a key go to the other brokers. Keys keep their queues, and consumers can still finish what it holds.",
     action: drained ? "Undrain" : "Drain",
     danger: !drained,
     async run() {
@@ -91,7 +92,7 @@ function Broker({ broker, catalogBroker }: { broker: SurveyedBroker; catalogBrok
         { label: "Replica", cell: (replica) => replica.id },
         { label: "Role", cell: ({ role, online }) => (online ? <Badge tone={role === "master" ? "info" : undefined}>{roles[role]}</Badge> : <Badge tone="bad">Offline</Badge>) },
         { label: "Address", kind: "wide", optional: true, cell: (replica) => <code>{replica.address}</code> },
-        { label: "Replication lag", kind: "number", cell: ({ role, replicationLag }) => (role === "master" ? <None /> : `${count(replicationLag)} entries`) },
+        { label: "Replication lag", kind: "number", cell: ({ role, replicationLag }) => (role === "master" ? <None /> : plural(replicationLag, "entry", "entries")) },
         replicas.length > 1 && {
           label: "Actions",
           kind: "actions",

@@ -70,15 +70,15 @@ function Actions({ broker, setting: { key, value, help, accepts, live, source, .
         hint={[accepts && `Accepts ${accepts}.`, setting.default && `Default: ${setting.default}.`, "It applies at once."].filter(Boolean).join(" ")} />
     </FormDialog>,
   );
-  const revert = () => ask({
-    title: `Revert ${key}?`,
+  const reset = () => ask({
+    title: `Reset ${key}?`,
     text: "It goes back to the value that the process was started with.",
-    action: "Revert",
-    run: () => (broker ? api.resetBrokerSetting({ broker, key }) : api.resetNameServerSetting({ key })).then(() => `Reverted ${key}`),
+    action: "Reset",
+    run: () => (broker ? api.resetBrokerSetting({ broker, key }) : api.resetNameServerSetting({ key })).then(() => `Reset ${key}`),
   });
   return (
     <>
-      {source === "api" && <button type="button" onClick={revert}>Revert</button>}
+      {source === "api" && <button type="button" onClick={reset}>Reset</button>}
       <button type="button" onClick={edit}>Change</button>
     </>
   );

@@ -21,7 +21,7 @@ function effect({ skipped, replayed, estimated }: Schemas["ResetResult"], tense:
 export function Reset({ group, topic, skip }: { group: string; topic: string; skip?: boolean }) {
   const [target, setTarget] = useState<Target>(skip ? "latest" : "time");
   const [time, setTime] = useState(localTime(Date.now() - hourMs).slice(0, 19));
-  const to = target === "time" ? time && new Date(time).toISOString() : target;
+  const to = target === "time" ? (new Date(time).toJSON() ?? "") : target;
   const preview = useLoad(async (signal) => {
     if (!to) throw new Error("give a date and time");
     return api.resetOffsets({ group, topic, body: { to, dryRun: true }, signal });

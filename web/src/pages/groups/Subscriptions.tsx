@@ -54,7 +54,7 @@ export function Subscriptions({ group, lags }: { group: string; lags: Schemas["S
 function Troubles({ lag: { blockedKeys, expiredUnread, dropped } }: { lag: Row }) {
   return (
     <>
-      {blockedKeys > 0 && <Badge tone="warn">{plural(blockedKeys, "key")} held up</Badge>}{" "}
+      {blockedKeys > 0 && <Badge tone="warn">{plural(blockedKeys, "key")} blocked</Badge>}{" "}
       {expiredUnread > 0 && <Badge tone="bad">{count(expiredUnread)} expired unread</Badge>}{" "}
       {dropped > 0 && <Badge tone="bad">{count(dropped)} dropped</Badge>}
     </>

@@ -2,7 +2,7 @@ import type { Schemas } from "cometmq";
 import { useMemo } from "preact/hooks";
 import { examples } from "../../lib/examples";
 import { Fields } from "../../lib/fields";
-import { localTime } from "../../lib/format";
+import { localTime, mayBeMessageId } from "../../lib/format";
 import { once, refresh, useLoad } from "../../lib/load";
 import { go, href, setQuery, useQuery } from "../../lib/router";
 import { api } from "../../lib/server";
@@ -46,7 +46,7 @@ export function Browser({ topic, mayPublish }: { topic: string; mayPublish: bool
     event.preventDefault();
     const fields = new Fields(event.target as HTMLFormElement);
     const wanted = fields.text("key");
-    const isId = wanted && /^[\w-]{12,}$/.test(wanted) && (await api.getMessage({ id: wanted }).then(() => true, () => false));
+    const isId = wanted && mayBeMessageId(wanted) && (await api.getMessage({ id: wanted }).then(() => true, () => false));
     if (isId) return go(["messages", wanted]);
     const until = fields.time("to");
     // The field counts in seconds, and means the whole of its last one.
