@@ -76,5 +76,5 @@ func (h *Delays) list(c *frame.Call) error {
 // @Success		200	{object}	wire.DelayOffsets
 // @Router		/v1/brokers/{broker}/delay-offsets [get]
 func (h *Delays) offsets(c *frame.Call) error {
-	return c.Reply(h.Timers.Offsets())
+	return c.Result(h.Timers.Offsets())
 }

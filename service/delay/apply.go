@@ -13,6 +13,7 @@ import (
 
 const (
 	// kindFire is, for each due message, its id and a copy. No copy puts the timer off.
+	// With no messages it only moves FirstDueMs past cancelled timers.
 	kindFire = record.Delay + iota
 	// kindCancel is an id. Its result is the item, or nil if there is none.
 	kindCancel
@@ -26,8 +27,9 @@ const putOffMs = 60_000
 func (s *Service) Kinds() []record.Kind { return []record.Kind{kindFire, kindCancel, kindSweep} }
 
 // Apply implements machine.Capability.
-func (s *Service) Apply(e *store.Entry) (result any, err error) {
+func (s *Service) Apply(e *store.Entry) (any, error) {
 	r := record.NewReader(e.Payload)
+	var err error
 	switch e.Kind {
 	case kindFire:
 		for r.Left() > 0 && err == nil {
@@ -35,14 +37,17 @@ func (s *Service) Apply(e *store.Entry) (result any, err error) {
 			err = s.fire(e, id, e.Ref(r.Offset()-len(copied), len(copied)), copied)
 		}
 	case kindCancel:
-		result, err = s.cancel(e, message.ReadID(&r))
+		// Finding the next timer steps over all that have gone since the last checkpoint, which is
+		// too much for each cancel. FirstDueMs stays early until it is reached.
+		it, err := s.cancel(e, message.ReadID(&r))
+		return it, errors.Join(err, r.Done())
 	case kindSweep:
 		err = s.sweep(int(r.Uint()))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return result, errors.Join(r.Done(), s.findFirst())
+	return nil, errors.Join(r.Done(), s.advanceFirstDue())
 }
 
 // load gives an item, or nil if there is none, and its timer if it is scheduled.

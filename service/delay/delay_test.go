@@ -1,6 +1,7 @@
 package delay_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,8 +39,8 @@ func TestAMessageFiresOnceAndNeverEarly(t *testing.T) {
 		if m.QueueOffset == nil || m.DeliverAt != m.StoredAt+1500 || len(found) != 1 || found[0].ID != m.ID || found[0].StoredAt != m.StoredAt {
 			t.Errorf("by id: %+v; by key: %+v", m, found)
 		}
-		if offsets := r.Timers.Offsets(); offsets.OffsetTable["1"] != 1 || offsets.Delivered != 3 || offsets.Waiting != 0 || r.Rows(timerTables...) != 0 {
-			t.Errorf("got %+v and %d rows", offsets, r.Rows(timerTables...))
+		if offsets, err := r.Timers.Offsets(); err != nil || offsets.OffsetTable["1"] != 1 || offsets.Delivered != 3 || offsets.Waiting != 0 || r.Rows(timerTables...) != 0 {
+			t.Errorf("got %+v, %v and %d rows", offsets, err, r.Rows(timerTables...))
 		}
 	})
 }
@@ -152,6 +153,47 @@ func TestATimerFollowsItsTopic(t *testing.T) {
 	}
 	r.Pass(2 * day)
 	r.WantQueued("3")
+}
+
+func TestCancellingCostsTheSameHoweverManyTimersHaveGone(t *testing.T) {
+	r := sendtest.Open(t)
+	setAndCancel := func() { r.Must(r.Timers.Cancel(t.Context(), r.Send(`[{"body":1,"delayMs":1000}]`)[0].ID)) }
+	before := testing.AllocsPerRun(20, setAndCancel)
+	r.Send(sendtest.Batch(10_000, func(int) string { return `{"body":2,"delayMs":9999999}` }))
+	r.Must(r.Catalog.DeleteTopic(t.Context(), sendtest.Topic))
+	r.Pass(0)
+	if after := testing.AllocsPerRun(20, setAndCancel); after > 2*before {
+		t.Errorf("it took %v allocations at first, and %v after 10,000 later timers were dropped", before, after)
+	}
+}
+
+func TestTheTimerBehindACancelledOneIsNextAndFires(t *testing.T) {
+	sendtest.EachRestart(t, func(t *testing.T, r *sendtest.Rig, restart func()) {
+		sent := r.Send(`[{"body":1,"delayMs":1000},{"body":2,"delayMs":5000}]`)
+		r.Must(r.Timers.Cancel(t.Context(), sent[0].ID))
+		restart()
+		if offsets, err := r.Timers.Offsets(); err != nil || offsets.NextDueAt != wire.Time(sent[1].DeliverAtMs) {
+			t.Errorf("got %+v, %v", offsets, err)
+		}
+		r.Pass(5 * time.Second)
+		r.WantQueued()
+		r.Pass(time.Millisecond)
+		r.WantQueued("2")
+	})
+}
+
+func TestADamagedTimerHoldsUpNoOtherAndIsNamed(t *testing.T) {
+	r := sendtest.Open(t)
+	id := r.Send(`[{"body":"to-be-damaged","delayMs":10},{"body":2,"delayMs":10}]`)[0].ID
+	r.Damage("to-be-damaged")
+	r.Pass(time.Second)
+	r.WantQueued("2")
+	_, err := r.Timers.List(sendtest.Topic, "", "", sendtest.Page(9))
+	if !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), id.Text(sendtest.Broker)) {
+		t.Errorf("the list gave %v", err)
+	}
+	r.Must(r.Timers.Cancel(t.Context(), id))
+	r.Trim()
 }
 
 func FuzzParseLevels(f *testing.F) {

@@ -50,7 +50,7 @@ func (s *Service) fireDue(ctx context.Context, firstMs, nowMs int64) error {
 		ids = append(ids, message.IDFromKey(k))
 		return len(ids) < timersPerCommand
 	})
-	if err != nil || len(ids) == 0 {
+	if err != nil {
 		return err
 	}
 	var w record.Writer

@@ -3,6 +3,7 @@ package delay
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -72,7 +73,7 @@ func (s *Service) List(topicName, messageKey, cursor string, page *message.Page)
 			})
 		}
 		if err != nil && !errors.Is(err, held.ErrNotFound) {
-			return nil, err
+			return nil, fmt.Errorf("reading scheduled message %s: %w", id.Text(s.opts.Broker), err)
 		}
 		if !fits {
 			return page.Close(row[prefixSize:]), nil
@@ -82,19 +83,24 @@ func (s *Service) List(topicName, messageKey, cursor string, page *message.Page)
 }
 
 // Offsets tells how far delayed delivery has come on this broker.
-func (s *Service) Offsets() wire.DelayOffsets {
+func (s *Service) Offsets() (wire.DelayOffsets, error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	offsets := wire.DelayOffsets{
-		Broker: s.opts.Broker, OffsetTable: map[string]int64{}, Waiting: s.state.Waiting.Total(), NextDueAt: wire.Time(s.state.FirstDueMs),
+	now := s.state.clone()
+	s.mu.Unlock()
+	nextDueMs, err := s.firstDueFrom(now.FirstDueMs)
+	if err != nil {
+		return wire.DelayOffsets{}, err
 	}
-	for _, n := range s.state.Delivered {
+	offsets := wire.DelayOffsets{
+		Broker: s.opts.Broker, OffsetTable: map[string]int64{}, Waiting: now.Waiting.Total(), NextDueAt: wire.Time(nextDueMs),
+	}
+	for _, n := range now.Delivered {
 		offsets.Delivered += n
 	}
 	for i, span := range s.opts.Levels {
-		level := wire.DelayLevel{Level: i + 1, DelayMs: span.Milliseconds(), Waiting: s.state.WaitingByLevel[i+1], Delivered: s.state.Delivered[i+1]}
+		level := wire.DelayLevel{Level: i + 1, DelayMs: span.Milliseconds(), Waiting: now.WaitingByLevel[i+1], Delivered: now.Delivered[i+1]}
 		offsets.Levels = append(offsets.Levels, level)
 		offsets.OffsetTable[strconv.Itoa(level.Level)] = level.Delivered
 	}
-	return offsets
+	return offsets, nil
 }

@@ -49,7 +49,7 @@ type state struct {
 	Delivered      map[int]int64 `json:"offsetTable"`
 	WaitingByLevel map[int]int64 `json:"waitingByLevel"`
 	Waiting        held.Tally    `json:"waiting"`
-	// FirstDueMs is the earliest timer's time, or zero if there is none.
+	// FirstDueMs is at or before the earliest timer's time. Zero means that there is none.
 	FirstDueMs int64 `json:"firstDueMs"`
 	// Deleted lists the deleted topics that still have timers.
 	Deleted []store.TopicID `json:"deletedTopics"`

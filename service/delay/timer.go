@@ -100,7 +100,7 @@ func (s *Service) Schedule(id message.ID, was *held.Item, it held.Item, t Timer)
 	s.opts.Alarm.At(t.DueMs)
 }
 
-// unschedule removes an item's timer. The caller gives the item its next state and calls findFirst.
+// unschedule removes an item's timer. The caller gives the item its next state.
 func (s *Service) unschedule(id message.ID, it *held.Item, t Timer) {
 	t.rows(id, s.timers.Delete, s.listed.Delete)
 	s.mu.Lock()
@@ -109,12 +109,17 @@ func (s *Service) unschedule(id message.ID, it *held.Item, t Timer) {
 	s.state.WaitingByLevel[t.Level]--
 }
 
-func (s *Service) findFirst() error {
-	var first int64
-	err := s.timers.Scan(key(uint64(s.state.FirstDueMs)), nil, func(k, _ []byte) bool {
-		first = dueOf(k)
+// firstDueFrom gives the time of the earliest timer at or after a time, or zero.
+func (s *Service) firstDueFrom(fromMs int64) (dueMs int64, err error) {
+	err = s.timers.Scan(key(uint64(fromMs)), nil, func(k, _ []byte) bool {
+		dueMs = dueOf(k)
 		return false
 	})
+	return dueMs, err
+}
+
+func (s *Service) advanceFirstDue() error {
+	first, err := s.firstDueFrom(s.state.FirstDueMs)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.state.FirstDueMs = first

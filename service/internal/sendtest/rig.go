@@ -2,8 +2,11 @@
 package sendtest
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +22,7 @@ import (
 	"github.com/cometmq/cometmq/service/txn"
 	"github.com/cometmq/cometmq/store"
 	"github.com/cometmq/cometmq/store/storetest"
+	"github.com/cometmq/cometmq/store/vfs"
 )
 
 // The names that a rig uses.
@@ -38,11 +42,11 @@ type Parts struct {
 	Machine *machine.Machine
 }
 
-// Build makes the capabilities on an unopened store.
-func Build(s *store.Store, alarm *machine.Alarm) *Parts {
-	p := &Parts{Catalog: catalog.New(catalog.Options{Broker: Broker}), Keep: held.New(s, alarm)}
+// build makes the capabilities on an unopened store.
+func build(s *store.Store) *Parts {
+	p := &Parts{Catalog: catalog.New(catalog.Options{Broker: Broker}), Keep: held.New(s, nil)}
 	p.Catalog.Attach(s)
-	p.Timers = delay.New(s, p.Catalog, p.Keep, delay.Options{Broker: Broker, Alarm: alarm})
+	p.Timers = delay.New(s, p.Catalog, p.Keep, delay.Options{Broker: Broker})
 	p.Txn = txn.New(s, p.Catalog, p.Keep, p.Timers, txn.Options{Broker: Broker})
 	p.Produce = produce.New(s, p.Catalog, p.Keep, p.Timers, p.Txn, produce.Options{Broker: Broker})
 	p.Lookup = lookup.New(Broker, s, p.Catalog, p.Keep)
@@ -61,9 +65,19 @@ type Rig struct {
 func Open(t testing.TB) *Rig {
 	r := &Rig{t: t}
 	r.Harness = storetest.Open(t, func(s *store.Store) store.Machine {
-		r.Parts = Build(s, nil)
+		r.Parts = build(s)
 		return r.Machine
 	}, storetest.FrozenClock)
+	return r
+}
+
+// OpenOnDisk starts a rig on real files, for benchmarks. Of the harness it has only the store and the clock.
+func OpenOnDisk(t testing.TB) *Rig {
+	clock := storetest.NewClock().Freeze()
+	s := store.New(store.Options{Dir: t.TempDir(), SegmentBytes: 64 << 20, Clock: clock.Read, Manual: true})
+	r := &Rig{Harness: &storetest.Harness{Store: s, Clock: clock}, Parts: build(s), t: t}
+	r.Must(s.Open(r.Machine))
+	t.Cleanup(func() { r.Must(s.Close()) })
 	return r
 }
 
@@ -81,6 +95,15 @@ func (r *Rig) Refused(err error, code wire.Code) {
 	if wire.CodeOf(err) != code {
 		r.t.Fatalf("got %v, want %s", err, code)
 	}
+}
+
+// Batch is the JSON array of count messages.
+func Batch(count int, message func(i int) string) string {
+	messages := make([]string, count)
+	for i := range messages {
+		messages[i] = message(i)
+	}
+	return "[" + strings.Join(messages, ",") + "]"
 }
 
 // Request decodes a JSON array of messages, or one object that begins a transaction.
@@ -172,16 +195,32 @@ func (r *Rig) Rows(tables ...string) (rows int) {
 	return rows
 }
 
-// Restarts are the ways in which a rig loses its memory.
-var Restarts = map[string]func(*Rig){
+// Damage flips a bit of a text in the commit log.
+func (r *Rig) Damage(text string) {
+	r.t.Helper()
+	name := storetest.Dir + "/commitlog/00000000000000000000.log"
+	content, err := vfs.ReadFile(r.Disk, name)
+	r.Must(err)
+	at := bytes.Index(content, []byte(text))
+	if at < 0 {
+		r.t.Fatalf("the first segment lacks %q", text)
+	}
+	file, err := r.Disk.Open(name)
+	r.Must(err)
+	_, err = file.WriteAt([]byte{content[at] ^ 1}, int64(at))
+	r.Must(errors.Join(err, file.Close()))
+}
+
+// restarts are the ways in which a rig loses its memory.
+var restarts = map[string]func(*Rig){
 	"reopen":  func(r *Rig) { r.Reopen() },
 	"crash":   func(r *Rig) { r.Crash() },
 	"rebuild": func(r *Rig) { r.Rebuild() },
 }
 
-// EachRestart runs a test once for each of Restarts.
+// EachRestart runs a test once for each way of restarting.
 func EachRestart(t *testing.T, test func(t *testing.T, r *Rig, restart func())) {
-	for name, restart := range Restarts {
+	for name, restart := range restarts {
 		t.Run(name, func(t *testing.T) {
 			r := Open(t)
 			test(t, r, func() { restart(r) })
