@@ -42,7 +42,7 @@ func (s *Service) enter(id message.ID, was, it *held.Item, state held.State, h *
 	s.undecided.Put(undecidedKey(id), append([]byte{byte(state)}, h.group...))
 	if state == held.Prepared {
 		s.checks.Put(id.AppendKey(checkBound(h.group, h.nextCheckMs)), []byte{})
-		s.wake(h.group)
+		s.wake(h.group, h.nextCheckMs)
 	}
 	s.count(id, it, 1)
 }
@@ -143,7 +143,7 @@ func (s *Service) dropDeletedTopics(_ *store.Entry, change *catalog.Change) {
 	if !slices.ContainsFunc(change.Topics, affected) {
 		return
 	}
-	// A hook cannot fail. A table that cannot be read stops the store at the next entry that needs it.
+	// A hook cannot fail. A table that turns out to be damaged is rebuilt from the log at the next start.
 	_ = s.undecided.Scan(nil, nil, func(key, _ []byte) bool {
 		if id := message.IDFromKey(key); change.After.TopicByID(id.Topic) == nil {
 			if it, h, err := s.load(id); err == nil && h != nil {

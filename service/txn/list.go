@@ -72,8 +72,8 @@ func (s *Service) add(page *message.Page, id message.ID, as *check) (fits bool, 
 		}
 		fits = page.Add(view, it.Place(s.opts.Broker, topic.Name, id), members)
 	})
-	if errors.Is(err, held.ErrNotFound) {
-		return true, nil
+	if err = errors.Join(err, malformed); err != nil && !errors.Is(err, held.ErrNotFound) {
+		return false, fmt.Errorf("reading transaction %s: %w", id.Text(s.opts.Broker), err)
 	}
-	return fits, errors.Join(err, malformed)
+	return fits, nil
 }

@@ -2,8 +2,12 @@ package txn_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -11,6 +15,7 @@ import (
 	"github.com/cometmq/cometmq/service/internal/sendtest"
 	"github.com/cometmq/cometmq/service/message"
 	"github.com/cometmq/cometmq/service/txn"
+	"github.com/cometmq/cometmq/store"
 )
 
 func anyTopic(string) bool { return true }
@@ -137,6 +142,63 @@ func TestAPollWakesForANewTransaction(t *testing.T) {
 	if got := sendtest.Bodies(r.List(<-polled, nil)); !slices.Equal(got, []string{"1"}) {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestAPollSleepsThroughTransactionsThatAreNotYetDue(t *testing.T) {
+	const transactions = 300
+	r := sendtest.Open(t)
+	begin(r, 0, `,"checkAfterMs":0`)
+	// Each look of the poll asks about that first transaction.
+	var looks atomic.Int64
+	poll := txn.Poll{Group: "p", Wait: time.Hour, May: func(string) bool { looks.Add(1); return false }}
+	ctx, leave := context.WithCancel(t.Context())
+	var polling sync.WaitGroup
+	polling.Go(func() { _, _ = r.Txn.AwaitCheck(ctx, poll) })
+	began := time.Now()
+	for i := range transactions {
+		begin(r, i, "")
+	}
+	leave()
+	polling.Wait()
+	// It also looks once a second, in case the clock has stepped.
+	if extra := looks.Load() - int64(time.Since(began).Seconds()); extra > transactions/10 {
+		t.Errorf("%d new transactions woke the poll %d times", transactions, extra)
+	}
+}
+
+func TestAPollThatLosesARaceKeepsToItsSize(t *testing.T) {
+	r := sendtest.Open(t)
+	for i := range 3 {
+		begin(r, i, `,"checkAfterMs":0`)
+	}
+	rival := sync.OnceFunc(func() { r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(1))) })
+	poll := txn.Poll{Group: "p", May: func(string) bool { rival(); return true }}
+	got := sendtest.Bodies(r.List(r.Txn.Checks(t.Context(), poll, &message.Page{Max: 10, MaxBytes: 1})))
+	if !slices.Equal(got, []string{"1"}) {
+		t.Errorf("a page with room for one holds %v", got)
+	}
+}
+
+func TestADamagedTransactionCostsNoOtherItsChecksAndIsNamed(t *testing.T) {
+	r := sendtest.Open(t)
+	damaged, sound := r.Send(`{"body":"to-be-damaged","producerGroup":"p"}`)[0].ID, begin(r, 2, "")
+	r.Damage("to-be-damaged")
+	r.Pass(time.Minute)
+	if got := checks(r); len(got) != 1 || got[0].ID != sound.Text(sendtest.Broker) {
+		t.Fatalf("the checks are %+v", got)
+	}
+	r.Must(second(r.Txn.Commit(t.Context(), sound)))
+	r.Pass(time.Minute)
+	for _, err := range []error{
+		second(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(9))),
+		second(r.Txn.List(txn.Query{May: anyTopic}, sendtest.Page(9))),
+	} {
+		if !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), damaged.Text(sendtest.Broker)) {
+			t.Errorf("got %v", err)
+		}
+	}
+	r.Must(second(r.Txn.Rollback(t.Context(), damaged)))
+	r.Trim()
 }
 
 func TestTheListIsOldestFirstAndGoesWithItsTopic(t *testing.T) {
