@@ -37,6 +37,8 @@ type Service struct {
 	mu sync.Mutex
 	// askers maps a replyTo to those who wait for it: several, if a request was repeated.
 	askers map[string][]*asker
+	// answering has each replyTo whose reply is being stored.
+	answering map[string]bool
 }
 
 type asker struct {
@@ -55,7 +57,7 @@ type answer struct {
 
 // New makes the service.
 func New(c *catalog.Service, sends *produce.Service, opts Options) *Service {
-	return &Service{opts: opts, catalog: c, sends: sends, askers: map[string][]*asker{}}
+	return &Service{opts: opts, catalog: c, sends: sends, askers: map[string][]*asker{}, answering: map[string]bool{}}
 }
 
 // Ask sends a request's one message and returns the JSON of a wire.Reply.
@@ -118,10 +120,11 @@ func (s *Service) Answer(ctx context.Context, replyTo string, d *draft.Draft, ma
 		return wire.ReplyResult{}, wire.CodeMessageIllegal.Errorf("a reply goes straight to its asker, so it takes no delay, queueId or shardingKey")
 	}
 	requestID := s.requestOf(ctx, replyTo, may)
-	if requestID == "" {
+	if requestID == "" || !s.beginAnswer(replyTo) {
 		return wire.ReplyResult{}, wire.CodeConsumerNotOnline.Errorf("nobody waits for a reply to %.80q: the asker has been answered, has timed out or has gone", replyTo)
 	}
-	stored, err := s.keep(ctx, replyTo, *d)
+	defer s.endAnswer(replyTo)
+	stored, err := s.storeReply(ctx, replyTo, *d)
 	if err != nil {
 		return wire.ReplyResult{}, err
 	}
@@ -144,6 +147,23 @@ func (s *Service) Answer(ctx context.Context, replyTo string, d *draft.Draft, ma
 	return result, nil
 }
 
+// beginAnswer reports whether a reply is the first for askers who still wait. If so, call endAnswer.
+func (s *Service) beginAnswer(replyTo string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.answering[replyTo] || len(s.askers[replyTo]) == 0 {
+		return false
+	}
+	s.answering[replyTo] = true
+	return true
+}
+
+func (s *Service) endAnswer(replyTo string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.answering, replyTo)
+}
+
 // requestOf gives the id of the request whose asker waits, or "". A quick consumer may have got
 // the request before its asker has heard that it is stored.
 func (s *Service) requestOf(ctx context.Context, replyTo string, may func(topic string) bool) string {
@@ -162,9 +182,9 @@ func (s *Service) requestOf(ctx context.Context, replyTo string, may func(topic 
 	return ""
 }
 
-// keep stores a reply if that is wanted. Replies flow even while the reply topic cannot be made or
+// storeReply stores a reply if that is wanted. Replies flow even while the reply topic cannot be made or
 // takes no sends here; they are then not stored.
-func (s *Service) keep(ctx context.Context, replyTo string, d draft.Draft) (*produce.Stored, error) {
+func (s *Service) storeReply(ctx context.Context, replyTo string, d draft.Draft) (*produce.Stored, error) {
 	if !s.opts.Store() {
 		return nil, nil
 	}

@@ -47,3 +47,38 @@ func TestARepeatedRequestTakesUpTheWait(t *testing.T) {
 		r.WantQueued(`"ping"`)
 	}
 }
+
+func TestOfTwoRepliesThatRaceOneIsRefused(t *testing.T) {
+	r := sendtest.Open(t)
+	r.Send(`[{"body":"makes the topic"}]`)
+	var s *reply.Service
+	var replyTo string
+	answer := func(body string) error {
+		_, err := s.Answer(t.Context(), replyTo, &r.Request(`[{"body":`+body+`}]`, "").Drafts[0], anyTopic)
+		return err
+	}
+	// The second reply comes while the first is being stored.
+	var raced bool
+	var second error
+	s = reply.New(r.Catalog, r.Produce, reply.Options{Broker: sendtest.Broker, Topic: "replies", Store: func() bool {
+		if !raced {
+			raced = true
+			second = answer("2")
+		}
+		return true
+	}})
+	request, answered := r.Request(`[{"body":"ping"}]`, ""), make(chan []byte, 1)
+	go func() {
+		encoded, _ := s.Ask(t.Context(), request, time.Minute, 0)
+		answered <- encoded
+	}()
+	for deadline := time.Now().Add(time.Minute); replyTo == "" && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		replyTo = r.List(r.Lookup.Search(lookup.Query{Topic: sendtest.Topic}, sendtest.Page(1))).Messages[0].ReplyTo
+	}
+	r.Must(answer("1"))
+	r.Refused(second, wire.CodeConsumerNotOnline)
+	var got wire.Reply
+	if r.Must(json.Unmarshal(<-answered, &got)); string(got.Body) != "1" {
+		t.Errorf("the asker got %s", got.Body)
+	}
+}
