@@ -134,6 +134,7 @@ func (t *Table) admit(now time.Time, report wire.BrokerReport) (*replica, error)
 	for _, old := range []*replica{rival, previous} {
 		if old != nil {
 			t.drop(old)
+			old.giveUp() // no tick will count its silence any more
 		}
 	}
 	t.log.Info().Str("broker", b.name).Uint64("replica", report.ReplicaID).Str("address", report.Address).Msg("broker registered")

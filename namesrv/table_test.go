@@ -126,6 +126,20 @@ func TestANameInUseIsRefusedUntilItsHolderIsGone(t *testing.T) {
 	expect(t, "answer", register(t, table, second), wire.RegistrationResult{MasterAddress: "http://elsewhere"})
 }
 
+func TestRequestsStopWaitingForAReplicaThatWasReplaced(t *testing.T) {
+	table := newTable()
+	register(t, table, report("a", 1, wire.RoleMaster, 1), "orders")
+	silent := table.Directory().Broker("a").Master
+	for range quietTicks + 1 {
+		table.Tick(epoch)
+	}
+	expect(t, "while it is only quiet", silent.Responsive.Err(), nil)
+	moved := report("a", 1, wire.RoleMaster, 2)
+	moved.Address = "http://elsewhere"
+	register(t, table, moved, "orders")
+	expect(t, "once it is replaced", silent.Responsive.Err(), context.Canceled)
+}
+
 func TestBadRegistrationsChangeNothing(t *testing.T) {
 	for name, spoil := range map[string]func(*wire.BrokerRegistration){
 		"checksum": func(r *wire.BrokerRegistration) { r.TopicTable.Topics[0].Perm = 4 },
