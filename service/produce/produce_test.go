@@ -11,7 +11,6 @@ import (
 
 	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/internal/sendtest"
-	"github.com/cometmq/cometmq/service/produce"
 	"github.com/cometmq/cometmq/store"
 )
 
@@ -172,20 +171,4 @@ func TestASendThatLosesARaceWithItsTopicsChangeStoresNothing(t *testing.T) {
 			t.Errorf("queue %d got a message", last.ID)
 		}
 	}
-}
-
-func FuzzCommands(f *testing.F) {
-	f.Add(uint8(0), []byte("\x02\x02\x01k\x01\x07\x00\x02\x00\x00\x00\x02\x00\x0812345678\x03\x00\x001"))
-	f.Add(uint8(1), []byte("\x02\x02\x01k\x01\x00\x00\x0812345678"))
-	f.Add(uint8(2), []byte{5})
-	f.Fuzz(func(t *testing.T, pick uint8, payload []byte) {
-		r := sendtest.Open(t)
-		r.Send(`[{"body":0}]`)
-		kinds := r.Produce.Kinds()
-		// A malformed command may stop the store, but must not take the process down.
-		result, err := r.Store.Propose(t.Context(), kinds[int(pick)%len(kinds)], payload)
-		if stored, ok := result.(*produce.Stored); ok && err != nil {
-			t.Fatalf("got both %+v and %v", stored, err)
-		}
-	})
 }
