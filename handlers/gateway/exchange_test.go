@@ -122,10 +122,18 @@ func TestARequestWaitsForTheNextMaster(t *testing.T) {
 	expect(t, "answer", (<-answer).body, "new master")
 }
 
+func TestA503SaysWhyTheBrokerCannotBeReached(t *testing.T) {
+	s := newSite(t, http.MethodPost, bodyNamesBroker, nil, nil)
+	s.unreachable("a")
+	if got := s.do(http.MethodPost, "/t", "a"); got.status != http.StatusServiceUnavailable || !strings.Contains(got.body, "dial tcp 127.0.0.1:0") {
+		t.Errorf("got %d %s", got.status, got.body)
+	}
+}
+
 func TestAMisplacedRequestIsPlacedAgain(t *testing.T) {
 	var s *site
-	s = newSite(t, http.MethodPost, place.ByKey(func(*place.Request) (string, error) {
-		return []string{"a", "b"}[min(s.catalog.refreshed.Load(), 1)], nil
+	s = newSite(t, http.MethodPost, wholeTo(func(*place.Request) string {
+		return []string{"a", "b"}[min(s.catalog.refreshed.Load(), 1)]
 	}), fails(wire.CodeWrongBroker), says("b"))
 	expect(t, "answer", s.do(http.MethodPost, "/t", "").body, "b")
 	s.elect("b", fails(wire.CodeWrongBroker))

@@ -171,7 +171,11 @@ func counted(calls *atomic.Int32, handler http.HandlerFunc) http.HandlerFunc {
 }
 
 // bodyNamesBroker is a placement whose key is the whole body.
-var bodyNamesBroker = place.ByKey(func(r *place.Request) (string, error) { return string(r.Body), nil })
+var bodyNamesBroker = wholeTo(func(r *place.Request) string { return string(r.Body) })
+
+func wholeTo(broker func(*place.Request) string) place.Rule {
+	return place.Split(func(r *place.Request) ([]place.Part, error) { return place.Whole(broker(r)), nil }, nil)
+}
 
 func expect[T any](t testing.TB, what string, got, want T) {
 	t.Helper()

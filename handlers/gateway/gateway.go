@@ -118,8 +118,8 @@ func (g *Gateway) handle(c *frame.Call) error {
 		return x.named()
 	case place.KindByID:
 		return x.byID()
-	case place.KindByKey, place.KindSplit:
-		return x.keyed()
+	case place.KindSplit:
+		return x.split()
 	case place.KindPaged:
 		return x.paged()
 	case place.KindPoll:

@@ -51,7 +51,7 @@ func TestMergedAnswers(t *testing.T) {
 		if got.status != c.status || !strings.Contains(got.body, c.body) {
 			t.Errorf("%s: got %d %s, want %d %s", c.name, got.status, got.body, c.status, c.body)
 		}
-		expect(t, c.name+": header", got.header.Get(MissingHeader) == "b", strings.Contains(c.body, "missingBrokers"))
+		expect(t, c.name+": header", got.header.Get(missingHeader) == "b", strings.Contains(c.body, "missingBrokers"))
 	}
 }
 

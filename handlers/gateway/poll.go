@@ -83,11 +83,7 @@ func (p *polling) firstRound() *reply {
 					return r
 				}
 			}
-			if entry.LostAt.IsZero() {
-				lastLost = began
-			} else if entry.LostAt.After(lastLost) {
-				lastLost = entry.LostAt
-			}
+			lastLost = laterLoss(lastLost, entry, began)
 		}
 		if p.nothing != nil {
 			return nil

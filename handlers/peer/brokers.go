@@ -45,14 +45,14 @@ type Brokers struct {
 // Call is Client.Call on a broker's master. Its errors are *wire.Error: the
 // broker's own, 503 if it was not reached, or 504 if a change got no answer.
 func (b Brokers) Call(ctx context.Context, broker, method, path string, in, out any) error {
-	return b.AtMaster(ctx, broker, method, func(address string) error {
+	return b.atMaster(ctx, broker, method, func(address string) error {
 		return b.Client.Call(ctx, method, address+path, in, out)
 	})
 }
 
-// AtMaster runs call with the address of a broker's master, and again for a
+// atMaster runs call with the address of a broker's master, and again for a
 // short while if it proves that nothing happened there. Errors are as for Call.
-func (b Brokers) AtMaster(ctx context.Context, broker, method string, call func(address string) error) error {
+func (b Brokers) atMaster(ctx context.Context, broker, method string, call func(address string) error) error {
 	for deadline := time.Now().Add(masterWait); ; {
 		masters, outdated := b.Locator.Masters()
 		problem := NoMaster(broker)
@@ -61,7 +61,7 @@ func (b Brokers) AtMaster(ctx context.Context, broker, method string, call func(
 			if err == nil {
 				return nil
 			}
-			problem = Problem(broker, method, err)
+			problem = problemOf(broker, method, err)
 		}
 		if problem.Code != wire.CodeMasterNotAvailable && problem.Code != wire.CodeNotMaster || time.Now().After(deadline) {
 			return problem
@@ -80,13 +80,18 @@ func NoMaster(broker string) *wire.Error {
 	return wire.CodeMasterNotAvailable.Errorf("broker %s has no master that can be reached, so nothing changed; try again, and see GET /v1/cluster", broker)
 }
 
+// Unreachable is NoMaster for a master that is registered, but was tried in vain.
+func Unreachable(broker string, cause error) *wire.Error {
+	return wire.CodeMasterNotAvailable.Errorf("the master of broker %s cannot be reached (%v), so nothing changed; try again, and see GET /v1/cluster", broker, cause)
+}
+
 // NoAnswer is the error for a change that was sent to a broker and not answered.
 func NoAnswer(broker string, cause error) *wire.Error {
 	return wire.CodeOutcomeUnknown.Errorf("broker %s got the request and gave no answer (%w); it may have taken effect, so repeat a send with the same idempotency key", broker, cause)
 }
 
-// Problem turns the error of a Client's call into the one for a user.
-func Problem(broker, method string, err error) *wire.Error {
+// problemOf turns the error of a Client's call into the one for a user.
+func problemOf(broker, method string, err error) *wire.Error {
 	if refusal, refused := errors.AsType[*Refusal](err); refused {
 		if refusal.Status == http.StatusUnauthorized {
 			return wire.CodeServiceNotAvailable.Errorf("broker %s refuses this process; give both the same clusterSecret", broker)
@@ -96,8 +101,8 @@ func Problem(broker, method string, err error) *wire.Error {
 			return &problem
 		}
 	}
-	if NotSent(err) || method == http.MethodGet {
-		return NoMaster(broker)
+	if notSent(err) || method == http.MethodGet {
+		return Unreachable(broker, err)
 	}
 	return NoAnswer(broker, err)
 }

@@ -111,7 +111,7 @@ func (s *CatalogSource) fetch(ctx context.Context, address string, query url.Val
 	defer func() { _ = response.Body.Close() }()
 	data, err := io.ReadAll(response.Body)
 	if err != nil {
-		return nil, err
+		return nil, err // and not the part that came
 	}
 	return data, nil
 }
@@ -121,7 +121,7 @@ func (s *CatalogSource) Submit(ctx context.Context, change []byte) (catalog.Vers
 	ctx, cancel := context.WithTimeout(ctx, submitTimeout)
 	defer cancel()
 	var version []byte
-	err := s.brokers.AtMaster(ctx, s.writer, http.MethodPost, func(address string) error {
+	err := s.brokers.atMaster(ctx, s.writer, http.MethodPost, func(address string) error {
 		response, err := s.brokers.Client.Do(ctx, http.MethodPost, address+CatalogPath, bytes.NewReader(change))
 		if err != nil {
 			return err

@@ -60,7 +60,7 @@ func dialTLS(config func() *tls.Config) func(ctx context.Context, network, addre
 			dialer.Config = config()
 		}
 		conn, err := dialer.DialContext(ctx, network, address)
-		if err != nil && !NotSent(err) {
+		if err != nil && !notSent(err) {
 			err = &net.OpError{Op: "dial", Net: network, Err: err} // a failed handshake sent no request
 		}
 		return conn, err
@@ -136,8 +136,8 @@ func (r *Refusal) Error() string {
 	return fmt.Sprintf("status %d: %s", r.Status, r.Detail)
 }
 
-// NotSent reports whether err proves that the peer never saw the request.
-func NotSent(err error) bool {
+// notSent reports whether err proves that the peer never saw the request.
+func notSent(err error) bool {
 	var op *net.OpError
 	var certificate *tls.CertificateVerificationError
 	return errors.As(err, &op) && op.Op == "dial" || errors.As(err, &certificate)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/catalog"
 )
 
@@ -70,6 +71,18 @@ func (a Answer) Unknown() bool {
 	return a.Status == http.StatusGatewayTimeout || a.Status == http.StatusInternalServerError
 }
 
+// Err is a failed answer's problem, for a merge to return. It is nil for a success.
+func (a Answer) Err() error {
+	if a.OK() {
+		return nil
+	}
+	problem := new(wire.Error)
+	if json.Unmarshal(a.Body, problem) != nil || problem.Code == "" {
+		return wire.CodeOutcomeUnknown.Errorf("broker %s answered %d without saying why", a.Broker, a.Status)
+	}
+	return problem
+}
+
 // Decode parses each successful answer's body.
 func Decode[T any](answers []Answer) ([]T, error) {
 	values := make([]T, 0, len(answers))
@@ -98,12 +111,4 @@ func Fold[T any](add func(sum *T, next T)) MergeFunc {
 		}
 		return values[0], nil
 	}
-}
-
-// First is the merge for brokers that all give the same answer, or none (204).
-func First(_ *Request, answers []Answer) (any, error) {
-	if len(answers[0].Body) == 0 {
-		return nil, nil
-	}
-	return json.RawMessage(answers[0].Body), nil
 }

@@ -15,7 +15,6 @@ const (
 	KindHere Kind = iota + 1
 	KindNameServer
 	KindAnyBroker
-	KindByKey
 	KindNamed
 	KindByID
 	KindCatalog
@@ -28,7 +27,7 @@ const (
 // String names the kind for documentation.
 func (k Kind) String() string {
 	return [...]string{
-		"unplaced", "this process", "name server", "any broker", "by key", "named broker",
+		"unplaced", "this process", "name server", "any broker", "named broker",
 		"by id", "catalog", "split and merge", "all and merge", "long poll", "stream",
 	}[k]
 }
@@ -45,11 +44,6 @@ const (
 	OnlyNamed
 )
 
-// KeyFunc names the one broker that may take a request, or "" if any writable
-// broker of the topic will do. After an error the request goes to any broker,
-// whose handler explains what is wrong with it.
-type KeyFunc func(r *Request) (broker string, err error)
-
 // SplitFunc cuts a request into parts, which are sent in parallel. Its error
 // is the answer. It returns Whole when it cannot make sense of the request.
 type SplitFunc func(r *Request) ([]Part, error)
@@ -63,7 +57,6 @@ type Rule struct {
 	Kind    Kind
 	Replica Replica
 
-	Key      KeyFunc
 	IDParam  string
 	BrokerOf func(id string) (broker string, ok bool)
 	Split    SplitFunc // nil sends the whole request to each broker
@@ -89,14 +82,6 @@ func NameServer() Rule { return Rule{Kind: KindNameServer} }
 // AnyBroker goes to one live broker: one of {topic}'s, if the path has a topic.
 func AnyBroker() Rule { return Rule{Kind: KindAnyBroker} }
 
-// ByKey places a write to {topic}. A keyed request goes to its broker or fails;
-// others go round dead and drained brokers. While the topic is unknown, key is
-// not called and the catalog's broker gets the request.
-//
-// A broker that finds that a key is not its own answers WRONG_BROKER, having
-// stored nothing, and the gateway places the request again with a newer catalog.
-func ByKey(key KeyFunc) Rule { return Rule{Kind: KindByKey, Key: key} }
-
 // Named goes to the broker in {broker} or ?broker=, else to {topic}'s only one.
 func Named() Rule { return Rule{Kind: KindNamed} }
 
@@ -121,7 +106,11 @@ func All(merge MergeFunc) Rule { return Rule{Kind: KindSplit, Merge: merge} }
 
 // Split sends each broker its part. Merge sees every answer, failures too. It is
 // not called when split returned a single part with the request's own body:
-// that answer is passed on as it is. Unknown topics and WRONG_BROKER are treated as in ByKey.
+// that answer is passed on as it is. While the topic is unknown, split is not
+// called and the catalog's broker gets the request.
+//
+// A broker that finds that a key is not its own answers WRONG_BROKER, having
+// stored nothing, and the gateway places the request again with a newer catalog.
 func Split(split SplitFunc, merge MergeFunc) Rule {
 	return Rule{Kind: KindSplit, Split: split, Merge: merge}
 }
@@ -137,9 +126,8 @@ const (
 
 // Paged merges a list that takes max and cursor and returns nextCursor. Each
 // broker's array, field, must be sorted by its items' member sortKey (a time,
-// string or number;
-// "a|b" is the first present). The gateway keeps the brokers' cursors inside its own and
-// never re-encodes an item. Failures are treated as in All.
+// string or number; "a|b" is the first present). The gateway keeps the brokers'
+// cursors inside its own and never re-encodes an item. Failures are treated as in All.
 func Paged(field, sortKey string, order Order) Rule {
 	return Rule{Kind: KindPaged, Field: field, SortKey: sortKey, Order: order}
 }
