@@ -19,11 +19,11 @@ import (
 // Absent is the value of a number that the sender left out.
 const Absent = -1
 
-// MaxKeyBytes bounds a sharding key, an idempotency key and a content type.
-const MaxKeyBytes = 1024
+// maxKeyBytes bounds a sharding key, an idempotency key and a content type.
+const maxKeyBytes = 1024
 
-// TraceProperty keeps a request's traceparent header.
-const TraceProperty = "traceparent"
+// traceProperty keeps a request's traceparent header.
+const traceProperty = "traceparent"
 
 // Limits bound a send.
 type Limits struct {
@@ -67,7 +67,7 @@ func (d *Draft) Digest() uint64 {
 	for rest := d.Properties; len(rest) > 0; {
 		var name, value []byte
 		name, rest = rest.Next()
-		if value, rest = rest.Next(); string(name) != TraceProperty {
+		if value, rest = rest.Next(); string(name) != traceProperty {
 			head = message.List(head).Add(name).Add(value)
 		}
 	}
@@ -89,10 +89,10 @@ func (d *Draft) check(limits *Limits) *wire.Error {
 		return illegal("tag %.60q contains ||, which separates the tags of a filter; a message has one tag", d.Tag)
 	case len(d.ShardingKey) > 0 && d.QueueID != Absent:
 		return illegal("give either shardingKey or queueId, not both")
-	case len(d.ShardingKey) > MaxKeyBytes:
-		return illegal("shardingKey has %d bytes; the limit is %d", len(d.ShardingKey), MaxKeyBytes)
-	case len(d.IdempotencyKey) > MaxKeyBytes:
-		return illegal("idempotencyKey has %d bytes; the limit is %d", len(d.IdempotencyKey), MaxKeyBytes)
+	case len(d.ShardingKey) > maxKeyBytes:
+		return illegal("shardingKey has %d bytes; the limit is %d", len(d.ShardingKey), maxKeyBytes)
+	case len(d.IdempotencyKey) > maxKeyBytes:
+		return illegal("idempotencyKey has %d bytes; the limit is %d", len(d.IdempotencyKey), maxKeyBytes)
 	case min(d.DelayMs, 1)+min(d.DeliverAtMs, 1)+min(int64(d.DelayLevel), 1) > 1:
 		return illegal("give only one of delayMs, deliverAt and delayLevel")
 	}
@@ -138,8 +138,8 @@ func appendProperties(dst message.List, all []property) message.List {
 
 // CheckHeaderKey checks the value of an Idempotency-Key header.
 func CheckHeaderKey(key string) error {
-	if len(key) > MaxKeyBytes || !utf8.ValidString(key) {
-		return wire.Invalid("the Idempotency-Key header must be UTF-8 of at most %d bytes", MaxKeyBytes)
+	if len(key) > maxKeyBytes || !utf8.ValidString(key) {
+		return wire.Invalid("the Idempotency-Key header must be UTF-8 of at most %d bytes", maxKeyBytes)
 	}
 	return nil
 }
@@ -150,13 +150,13 @@ func (b *Batch) Trace(traceparent string) {
 	if traceparent == "" || len(traceparent) > 256 || !utf8.ValidString(traceparent) {
 		return
 	}
-	name, value := []byte(TraceProperty), []byte(traceparent)
+	name, value := []byte(traceProperty), []byte(traceparent)
 	alone := message.List(nil).Add(name).Add(value)
 	for i := range b.Drafts {
 		d := &b.Drafts[i]
 		if len(d.Properties) == 0 {
 			d.Properties = alone
-		} else if _, has := d.Properties.Lookup(TraceProperty); !has {
+		} else if _, has := d.Properties.Lookup(traceProperty); !has {
 			start := len(b.lists)
 			b.lists = append(append(b.lists, d.Properties...), alone...)
 			d.Properties = slices.Clip(b.lists[start:])

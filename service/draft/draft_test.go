@@ -193,6 +193,43 @@ func FuzzDecodeAgainstEncodingJSON(f *testing.F) {
 	})
 }
 
+func FuzzLines(f *testing.F) {
+	f.Add([]byte("\ufeff{\"body\":1}\r\n\r\n\ufeff{\"body\":[2],\"keys\":[\"k\"]}"))
+	f.Add([]byte("{\"body\":1}\n\xef\xbb"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		b := NewBatch(Limits{})
+		defer b.Release()
+		if b.DecodeLines(data) != nil {
+			return
+		}
+		for i := range b.Drafts {
+			compareWithEncodingJSON(t, &b.Drafts[i])
+		}
+	})
+}
+
+func FuzzARawSendReadsBackAsJSON(f *testing.F) {
+	f.Add([]byte("\ufeff {\"a\": 1.10}\n"), "Application/JSON; charset=utf-8", "tag=t&key=a&key=b&property=k=v&delayMs=5")
+	f.Add([]byte("caf\xe9"), "text/plain", "deliverAt=2030-01-01T00:00:00+01:00&queueId=1")
+	f.Add([]byte("\x00\"\\"), "text/\"", "shardingKey=%00&idempotencyKey=%22&property==")
+	f.Fuzz(func(t *testing.T, body []byte, contentType, rawQuery string) {
+		query, _ := url.ParseQuery(rawQuery)
+		b := NewBatch(Limits{})
+		defer b.Release()
+		if b.DecodeRaw(body, contentType, query) != nil {
+			return
+		}
+		var view message.View
+		if err := view.Parse(b.Drafts[0].Append(nil)); err != nil {
+			t.Fatal(err)
+		}
+		encoded := view.AppendJSON(nil, &message.Place{Broker: "b", Topic: "t"}, 0)
+		if !json.Valid(encoded) || !utf8.Valid(encoded) || !bytes.HasSuffix(body, view.Body) || len(body)-len(view.Body) > len(byteOrderMark) {
+			t.Fatalf("%q came back as %q", body, encoded)
+		}
+	})
+}
+
 func compareWithEncodingJSON(t *testing.T, d *Draft) {
 	var want struct {
 		Body                                         json.RawMessage

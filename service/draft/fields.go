@@ -40,6 +40,10 @@ func (b *Batch) message() {
 		return
 	}
 	start := b.at - 1
+	if len(b.Drafts) == cap(b.Drafts) {
+		// append grows a long slice by only a quarter, and would copy each draft five times.
+		b.Drafts = slices.Grow(b.Drafts, len(b.Drafts))
+	}
 	b.Drafts = append(b.Drafts, Blank())
 	d := &b.Drafts[len(b.Drafts)-1]
 	d.Index = len(b.Drafts) - 1

@@ -19,8 +19,8 @@ var RawParameters = []string{
 
 // DecodeRaw makes a draft of a bare body, whose other fields are in the query.
 func (b *Batch) DecodeRaw(body []byte, contentType string, query url.Values) error {
-	if len(contentType) > MaxKeyBytes || !utf8.ValidString(contentType) {
-		return wire.Invalid("the Content-Type header must be UTF-8 of at most %d bytes", MaxKeyBytes)
+	if len(contentType) > maxKeyBytes || !utf8.ValidString(contentType) {
+		return wire.Invalid("the Content-Type header must be UTF-8 of at most %d bytes", maxKeyBytes)
 	}
 	b.Drafts = append(b.Drafts, Blank())
 	d := &b.Drafts[0]

@@ -11,6 +11,7 @@ import (
 	"github.com/cometmq/cometmq/service/internal/sendtest"
 	"github.com/cometmq/cometmq/service/lookup"
 	"github.com/cometmq/cometmq/service/message"
+	"github.com/cometmq/cometmq/service/txn"
 	"github.com/cometmq/cometmq/store"
 )
 
@@ -77,4 +78,28 @@ func TestAnIDFindsOnlyItsOwnMessage(t *testing.T) {
 	r.Refused(err, wire.CodeMessageNotFound)
 	_, err = r.Lookup.Resolve(id.Text("broker-b"), func(string) bool { return true })
 	r.Refused(err, wire.CodeMessageNotFound)
+}
+
+// FuzzCursors gives any position to each list of messages, which must refuse it or give a page.
+func FuzzCursors(f *testing.F) {
+	for _, size := range []int{1, 8, 16, 32} {
+		f.Add(strings.Repeat("\x00", size))
+		f.Add(strings.Repeat("\xff", size))
+	}
+	f.Fuzz(func(t *testing.T, position string) {
+		r := sendtest.Open(t)
+		r.Send(`[{"body":1,"keys":["k"]},{"body":2,"keys":["k"],"delayMs":9}]`)
+		r.Send(`{"body":3,"producerGroup":"p"}`)
+		check := func(encoded []byte, err error) {
+			if wire.CodeOf(err) != wire.CodeInvalidParameter && len(r.List(encoded, err).Messages) > 1 {
+				t.Fatalf("a list of one gave %s", encoded)
+			}
+		}
+		cursor := wire.EncodeCursor(position)
+		for _, key := range []string{"", "k"} {
+			check(r.Lookup.Search(lookup.Query{Topic: sendtest.Topic, Key: key, Cursor: cursor}, sendtest.Page(9)))
+			check(r.Timers.List(sendtest.Topic, key, cursor, sendtest.Page(9)))
+		}
+		check(r.Txn.List(txn.Query{Cursor: cursor, May: func(string) bool { return true }}, sendtest.Page(9)))
+	})
 }

@@ -14,7 +14,7 @@ type Page struct {
 
 // Add appends a message with further members, each after a comma, and reports whether it fitted.
 func (p *Page) Add(v *View, at *Place, members []byte) bool {
-	if p.IsFull() {
+	if p.count >= p.Max {
 		return false
 	}
 	before := len(p.json)
@@ -31,9 +31,6 @@ func (p *Page) Add(v *View, at *Place, members []byte) bool {
 	p.count++
 	return true
 }
-
-// IsFull reports whether Add would refuse any message.
-func (p *Page) IsFull() bool { return p.count >= p.Max }
 
 // Len counts the messages added.
 func (p *Page) Len() int { return p.count }

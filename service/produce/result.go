@@ -1,6 +1,8 @@
 package produce
 
 import (
+	"slices"
+
 	"github.com/cometmq/cometmq/service/message"
 	"github.com/cometmq/cometmq/store"
 )
@@ -47,7 +49,11 @@ func (s *Stored) AppendJSON(dst []byte) []byte { return s.appendResult(dst, &s.R
 func (s *Stored) AppendBatchJSON(dst []byte) []byte {
 	dst = append(dst, `{"results":[`...)
 	for i := range s.Results {
-		dst = append(s.appendResult(dst, &s.Results[i]), ',')
+		start := len(dst)
+		if dst = append(s.appendResult(dst, &s.Results[i]), ','); i == 0 {
+			// The others are as long as the first, give or take some digits.
+			dst = slices.Grow(dst, (len(s.Results)-1)*(len(dst)-start+8))
+		}
 	}
 	return append(dst[:len(dst)-1], "]}"...)
 }

@@ -3,6 +3,7 @@ package produce
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/cometmq/cometmq/openapi/wire"
@@ -131,11 +132,16 @@ func (s *Service) encode(w *record.Writer, topic *catalog.Topic, req *Request) e
 	h := header{topic: topic.ID, windowMs: s.windowMs(topic), batchKey: []byte(req.BatchKey), count: len(req.Drafts)}
 	h.write(w)
 	var keyless uint32
+	size := 0
 	for i := range req.Drafts {
-		if d := &req.Drafts[i]; d.QueueID == draft.Absent && len(d.ShardingKey)+len(d.IdempotencyKey) == 0 {
+		d := &req.Drafts[i]
+		if d.QueueID == draft.Absent && len(d.ShardingKey)+len(d.IdempotencyKey) == 0 {
 			keyless++
 		}
+		// An item is seldom longer than its JSON.
+		size += len(d.Source)
 	}
+	*w = slices.Grow(*w, size)
 	turn := s.turns[int(topic.ID%(1<<14))].Add(keyless) - keyless
 	for i := range req.Drafts {
 		d := &req.Drafts[i]

@@ -74,7 +74,7 @@ func Open(t testing.TB) *Rig {
 // OpenOnDisk starts a rig on real files, for benchmarks. Of the harness it has only the store and the clock.
 func OpenOnDisk(t testing.TB) *Rig {
 	clock := storetest.NewClock().Freeze()
-	s := store.New(store.Options{Dir: t.TempDir(), SegmentBytes: 64 << 20, Clock: clock.Read, Manual: true})
+	s := store.New(store.Options{Dir: t.TempDir(), SegmentBytes: 1 << 20, AsyncFlush: true, Clock: clock.Read, Manual: true})
 	r := &Rig{Harness: &storetest.Harness{Store: s, Clock: clock}, Parts: build(s), t: t}
 	r.Must(s.Open(r.Machine))
 	t.Cleanup(func() { r.Must(s.Close()) })
