@@ -68,6 +68,7 @@ func TestARefusalGivesItsPositionAndCause(t *testing.T) {
 		"a like 'x%'":             "position 3: there is no LIKE",
 		"a + 1 = 2":               `position 3: "+"`,
 		"a = 'é' and b = 'x":      "position 17: this string has no closing quote",
+		"a = 1 /* b /* c":         "position 7: this comment has no closing",
 		`a = "x"`:                 "position 5: strings take single quotes",
 		"(a = 1":                  "position 7: the filter ends",
 		"a == 1":                  `position 4: "="`,
@@ -126,6 +127,20 @@ func TestACollidingTagIsNotDelivered(t *testing.T) {
 		}
 		seen[TagHash(tag)] = tag
 	}
+}
+
+func FuzzTagList(f *testing.F) {
+	f.Add(" a ||paid|| ", "paid")
+	f.Add("*", "")
+	f.Fuzz(func(t *testing.T, list, tag string) {
+		compiled, err := Compile(list, "")
+		if err != nil || !compiled.Match(fields{"tag": tag}) {
+			return
+		}
+		if !compiled.MayMatch(TagHash(tag)) || compiled != nil && (tag == "" || !strings.Contains(list, tag)) {
+			t.Fatalf("%q matches %q, which it does not name or rules out by its hash", list, tag)
+		}
+	})
 }
 
 func FuzzSQL(f *testing.F) {

@@ -32,7 +32,6 @@ type equality struct {
 }
 
 type equalityTest struct {
-	Pos      lexer.Position
 	Operator string      `parser:"( @('=' | '<>' | '!=')"`
 	Right    *comparison `parser:"  @@ )"`
 	NotNull  bool        `parser:"| 'IS' @'NOT'? 'NULL'"`
@@ -44,7 +43,6 @@ type comparison struct {
 }
 
 type comparisonTest struct {
-	Pos      lexer.Position
 	Operator string     `parser:"( @('<=' | '>=' | '<' | '>')"`
 	Right    *operand   `parser:"  @@ )"`
 	Not      bool       `parser:"| @'NOT'?"`
@@ -68,6 +66,8 @@ type operand struct {
 var sqlParser = sync.OnceValue(func() *participle.Parser[disjunction] {
 	tokens := lexer.MustSimple([]lexer.SimpleRule{
 		{Name: "space", Pattern: `\s+|--[^\r\n]*|/\*(?s:.*?)\*/`},
+		// It takes all the rest, or each later /* would be searched to the end again.
+		{Name: "OpenComment", Pattern: `/\*(?s:.*)`},
 		{Name: "Text", Pattern: `'(?:[^']|'')*'`},
 		{Name: "Number", Pattern: `(?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+|[1-9]\d*[lL]?|0`},
 		{Name: "Name", Pattern: `[A-Za-z_$][A-Za-z0-9_$]*`},
@@ -126,6 +126,8 @@ func describe(token lexer.Token) string {
 		return "the filter ends too early"
 	case token.Value == "'":
 		return "this string has no closing quote"
+	case strings.HasPrefix(token.Value, "/*"):
+		return "this comment has no closing */"
 	case token.Value == `"`:
 		return "strings take single quotes, as in 'text'"
 	case strings.ToUpper(token.Value) == "LIKE":

@@ -94,7 +94,7 @@ func numberLiteral(pos lexer.Position, digits string, negative bool) (term, erro
 	t := term{pos: pos, number: func(Message) (number, bool) { return n, true }, isLiteral: true}
 	mantissa, _, _ := strings.Cut(strings.ToLower(digits), "e")
 	overflows := !ok || !n.isWhole && !strings.ContainsAny(digits, ".eE")
-	underflows := !n.isWhole && n.fraction == 0 && strings.ContainsAny(mantissa, "123456789")
+	underflows := !n.isWhole && n.float == 0 && strings.ContainsAny(mantissa, "123456789")
 	if overflows || underflows {
 		return t, t.refuse("this number does not fit in 64 bits")
 	}

@@ -27,9 +27,9 @@ func (t truth) not() truth { return -t }
 
 // number is exact over all of int64, and a float beyond.
 type number struct {
-	isWhole  bool
-	whole    int64
-	fraction float64
+	isWhole bool
+	whole   int64
+	float   float64
 }
 
 // parseNumber takes decimal notation only: "NaN", "Inf" and "0x10" are no numbers.
@@ -42,15 +42,15 @@ func parseNumber(text string) (number, bool) {
 			return number{isWhole: true, whole: whole}, true
 		}
 	}
-	fraction, err := strconv.ParseFloat(text, 64)
-	return number{fraction: fraction}, err == nil
+	float, err := strconv.ParseFloat(text, 64)
+	return number{float: float}, err == nil
 }
 
 func (n number) negated() number {
 	if n.isWhole && n.whole != 0 && n.whole == -n.whole {
-		return number{fraction: -float64(n.whole)}
+		return number{float: -float64(n.whole)}
 	}
-	return number{isWhole: n.isWhole, whole: -n.whole, fraction: -n.fraction}
+	return number{isWhole: n.isWhole, whole: -n.whole, float: -n.float}
 }
 
 func (n number) compare(other number) int {
@@ -58,13 +58,13 @@ func (n number) compare(other number) int {
 	case n.isWhole && other.isWhole:
 		return cmp.Compare(n.whole, other.whole)
 	case !n.isWhole && !other.isWhole:
-		return cmp.Compare(n.fraction, other.fraction)
+		return cmp.Compare(n.float, other.float)
 	case !n.isWhole:
 		return -other.compare(n)
 	case -1<<53 <= n.whole && n.whole <= 1<<53:
-		return cmp.Compare(float64(n.whole), other.fraction)
+		return cmp.Compare(float64(n.whole), other.float)
 	}
-	return new(big.Float).SetInt64(n.whole).Cmp(big.NewFloat(other.fraction))
+	return new(big.Float).SetInt64(n.whole).Cmp(big.NewFloat(other.float))
 }
 
 type (
