@@ -27,18 +27,23 @@ func (s *Service) assignments(c *client) []wire.Assignment {
 // share divides each topic among the members that subscribe to it, so that none of it goes unread.
 func (s *Service) share(view *catalog.View, id string, m wire.Membership) (own []wire.MessageQueue) {
 	s.mu.Lock()
-	subscriptionsOf := map[string][]wire.TopicFilter{}
-	for _, member := range s.members[m.Name] {
-		subscriptionsOf[member] = s.clients[member].membership(m.Name).Subscriptions
-	}
 	members := slices.Clone(s.members[m.Name])
+	subscriptions := make([][]wire.TopicFilter, len(members))
+	for i, member := range members {
+		subscriptions[i] = s.clients[member].membership(m.Name).Subscriptions
+	}
 	s.mu.Unlock()
+	sharers := map[string][]string{}
+	for i, member := range members {
+		for _, wanted := range subscriptions[i] {
+			sharers[wanted.Topic] = append(sharers[wanted.Topic], member)
+		}
+	}
 
 	for _, wanted := range m.Subscriptions {
 		queues := queuesOf(view.Topic(wanted.Topic))
 		if !m.Broadcast {
-			sharers := without(members, func(member string) bool { return !subscribes(subscriptionsOf[member], wanted.Topic) })
-			queues = allocate(m.Allocation, queues, sharers, id)
+			queues = allocate(m.Allocation, queues, sharers[wanted.Topic], id)
 		}
 		own = append(own, queues...)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cometmq/cometmq/openapi/wire"
 )
@@ -18,10 +19,19 @@ func newEvent(eventType, group, topic string, atMs int64) wire.ClientEvent {
 	return wire.ClientEvent{Type: eventType, RequestCode: eventCodes[eventType], Group: group, Topic: topic, At: wire.Time(atMs)}
 }
 
+// noticePrefix and a number make a notice's id.
+const noticePrefix = "n"
+
+func isNoticeID(id string) bool {
+	number, ok := strings.CutPrefix(id, noticePrefix)
+	_, err := strconv.ParseUint(number, 10, 64)
+	return ok && err == nil
+}
+
 // notify replaces an unanswered notice of the same thing, so that a client that never looks costs little.
 func (s *Service) notify(id string, notice wire.ClientEvent) {
 	s.lastNotice++
-	notice.ID = "n" + strconv.FormatUint(s.lastNotice, 10)
+	notice.ID = noticePrefix + strconv.FormatUint(s.lastNotice, 10)
 	c := *s.clients[id]
 	c.Notices = append(without(c.Notices, func(n wire.ClientEvent) bool {
 		return n.Type == notice.Type && n.Group == notice.Group && n.Topic == notice.Topic
@@ -96,7 +106,7 @@ func (s *Service) Answer(ctx context.Context, by Caller, id, eventID string, ans
 	if err := cmp.Or(s.checkRegistry(), err); err != nil {
 		return err
 	}
-	if len(eventID) > 1 && len(eventID) <= 21 && eventID[0] == 'n' {
+	if isNoticeID(eventID) {
 		_, err := s.propose(ctx, kindDismiss, dismissCommand{ID: id, EventID: eventID})
 		return err
 	}
@@ -133,7 +143,7 @@ func (s *Service) NoteReset(ctx context.Context, reset Reset) error {
 
 func (s *Service) applyResetNotice(nowMs int64, reset Reset) any {
 	for _, id := range s.members[reset.Group] {
-		if subscribes(s.clients[id].membership(reset.Group).Subscriptions, reset.Topic) {
+		if slices.ContainsFunc(s.clients[id].membership(reset.Group).Subscriptions, func(f wire.TopicFilter) bool { return f.Topic == reset.Topic }) {
 			s.notify(id, newEvent(wire.EventOffsetsReset, reset.Group, reset.Topic, nowMs))
 		}
 	}

@@ -76,20 +76,21 @@ func (s *Service) checkHeartbeat(beat wire.Heartbeat) error {
 		if g := s.opts.Catalog.View().Group(m.Name); m.Broadcast && g != nil && !g.ConsumeBroadcastEnable {
 			return wire.CodeNoPermission.Errorf("group %q does not allow broadcast; set its consumeBroadcastEnable", m.Name)
 		}
-		for j, wanted := range m.Subscriptions {
-			if err := cmp.Or(wire.CheckName("topic", wanted.Topic), s.CheckFilter(wanted.Tag, wanted.SQL)); err != nil {
+		listed := map[string]bool{}
+		for _, wanted := range m.Subscriptions {
+			if err := wire.CheckName("topic", wanted.Topic); err != nil {
 				return err
 			}
-			if subscribes(m.Subscriptions[:j], wanted.Topic) {
+			if _, err := s.opts.FilterLimits.Compile(wanted.Tag, wanted.SQL); err != nil {
+				return wire.CodeSubscriptionParseFailed.Errorf("the filter of group %q for topic %q is not valid: %v", m.Name, wanted.Topic, err)
+			}
+			if listed[wanted.Topic] {
 				return wire.Invalid("group %q lists topic %q twice", m.Name, wanted.Topic)
 			}
+			listed[wanted.Topic] = true
 		}
 	}
 	return nil
-}
-
-func subscribes(list []wire.TopicFilter, topic string) bool {
-	return slices.ContainsFunc(list, func(f wire.TopicFilter) bool { return f.Topic == topic })
 }
 
 // register makes the group, which comes with its retry topic, and stores its filters.

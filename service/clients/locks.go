@@ -46,7 +46,7 @@ func (s *Service) Unlock(ctx context.Context, by Caller, group string, request w
 
 // changeLocks checks other brokers' queues too, so that all brokers refuse a bad request alike.
 func (s *Service) changeLocks(ctx context.Context, kind record.Kind, by Caller, group string, request wire.LockRequest) (none wire.LockResult, err error) {
-	if err := checkClientID(request.ClientID); err != nil {
+	if err := cmp.Or(wire.CheckName("group", group), checkClientID(request.ClientID)); err != nil {
 		return none, err
 	}
 	command := lockCommand{Group: group, ClientID: request.ClientID, By: actorOf(by), LifeMs: s.opts.LockExpiry().Milliseconds()}
@@ -96,9 +96,13 @@ func (s *Service) applyLock(nowMs int64, command lockCommand) any {
 	won := wire.LockResult{Queues: []wire.MessageQueue{}, ExpiresAt: wire.Time(nowMs + command.LifeMs)}
 	for _, q := range command.Queues {
 		key := lockKey{Group: command.Group, Topic: q.Topic, QueueID: q.QueueID}
-		if held := s.locks[key]; int64(held.ExpiresAt) <= nowMs || command.holds(held) {
-			s.locks[key] = lock{lockKey: key, ClientID: command.ClientID, Account: command.By.Account, ExpiresAt: won.ExpiresAt}
-			won.Queues = append(won.Queues, q)
+		held := s.locks[key]
+		if int64(held.ExpiresAt) <= nowMs {
+			held = lock{lockKey: key, ClientID: command.ClientID, Account: command.By.Account}
+		}
+		if command.holds(held) {
+			held.ExpiresAt = won.ExpiresAt
+			s.locks[key], won.Queues = held, append(won.Queues, q)
 			s.expireAt(won.ExpiresAt)
 		}
 	}

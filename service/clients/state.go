@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cometmq/cometmq/openapi/wire"
+	"github.com/cometmq/cometmq/service/machine"
 	"github.com/cometmq/cometmq/service/record"
 	"github.com/cometmq/cometmq/store"
 )
@@ -177,11 +178,9 @@ func (s *Service) Snapshot() store.Snapshot {
 
 // Restore implements machine.Capability.
 func (s *Service) Restore(files map[string][]byte) error {
-	var saved checkpoint
-	if data := files[checkpointFile]; data != nil {
-		if err := json.Unmarshal(data, &saved); err != nil {
-			return fmt.Errorf("reading %s: %w", checkpointFile, err)
-		}
+	saved, err := machine.ReadJSON[checkpoint](files, checkpointFile)
+	if err != nil {
+		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -3,6 +3,7 @@ package clients
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,7 +28,7 @@ func (l *instantLog) Propose(_ context.Context, kind uint8, payload []byte) (any
 type account string
 
 func (a account) Account() string { return string(a) }
-func (a account) IsAdmin() bool   { return false }
+func (a account) IsAdmin() bool   { return a == "admin" }
 
 func newService() (*Service, *instantLog) {
 	log := &instantLog{nowMs: 1_000_000}
@@ -97,7 +98,9 @@ func TestALockIsItsHoldersUntilItLapses(t *testing.T) {
 		t.Fatal("a lock must go to the first asker, and not to another account under its id")
 	}
 	log.nowMs += 50_000
-	wins("ann", "first")
+	if !wins("admin", "first") || !wins("ann", "first") {
+		t.Fatal("a lock that an admin renews must stay its holder's")
+	}
 	restoreFromSnapshot(t, s)
 	if log.nowMs += 59_999; wins("ann", "second") {
 		t.Fatal("a renewed lock lapsed early")
@@ -116,5 +119,31 @@ func TestAClientBelongsToItsAccount(t *testing.T) {
 		if wire.CodeOf(err) != wire.CodeNoPermission {
 			t.Errorf("another account got %v", err)
 		}
+	}
+}
+
+func TestABadFilterInAHeartbeatIsNamedByItsGroupAndTopic(t *testing.T) {
+	s, _ := newService()
+	beat := wire.Heartbeat{Groups: []wire.Membership{{Name: "billing", Subscriptions: []wire.TopicFilter{{Topic: "orders"}, {Topic: "refunds", SQL: "a >"}}}}}
+	_, err := s.Heartbeat(t.Context(), account("ann"), "first", beat)
+	if wire.CodeOf(err) != wire.CodeSubscriptionParseFailed || !strings.Contains(err.Error(), `"billing" for topic "refunds"`) {
+		t.Fatal(err)
+	}
+}
+
+func TestATopicIsSharedOnlyAmongItsSubscribers(t *testing.T) {
+	s, _ := newService()
+	join(t, s, "first")
+	beat := wire.Heartbeat{Groups: []wire.Membership{{Name: "billing", Subscriptions: []wire.TopicFilter{{Topic: "orders"}, {Topic: "refunds"}}}}}
+	result, err := s.Heartbeat(t.Context(), account("ann"), "second", beat)
+	if err != nil {
+		t.Fatal(err)
+	}
+	counts := map[string]int{}
+	for _, q := range result.Assignments[0].Queues {
+		counts[q.Topic]++
+	}
+	if counts["orders"] != 2 || counts["refunds"] != 4 {
+		t.Fatalf("of 4 queues each it got %v", counts)
 	}
 }
