@@ -12,8 +12,9 @@ import (
 	"github.com/cometmq/cometmq/store"
 )
 
-// Progress is the groups' committed offsets and lag on this broker.
+// Progress knows this broker's queues, and the groups' committed offsets and lag in them.
 type Progress interface {
+	FindQueue(topic string, queueID int) (store.Queue, error)
 	Committed(groupID uint64, q store.Queue) (offset int64, ok bool)
 	Commit(ctx context.Context, group, topic string, offsets map[int]int64) error
 	Lag(group string, visible func(topic string) bool) (wire.GroupLag, error)
@@ -48,16 +49,4 @@ func (s *Service) queuesOf(topic *catalog.Topic) []store.Queue {
 		queues[id] = store.Queue{Topic: topic.ID, ID: id}
 	}
 	return queues
-}
-
-func (s *Service) findQueue(topicName string, id int) (store.Queue, error) {
-	topic, err := s.Catalog.View().FindTopic(topicName)
-	if err != nil {
-		return store.Queue{}, err
-	}
-	queues := s.queuesOf(topic)
-	if id >= len(queues) {
-		return store.Queue{}, wire.CodeQueueNotExist.Errorf("topic %s has %d queues on %s, so there is no queue %d", topic.Name, len(queues), s.Broker, id)
-	}
-	return queues[id], nil
 }

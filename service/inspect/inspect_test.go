@@ -8,6 +8,7 @@ import (
 
 	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/catalog"
+	"github.com/cometmq/cometmq/service/consume"
 	"github.com/cometmq/cometmq/service/machine"
 	"github.com/cometmq/cometmq/service/record"
 	"github.com/cometmq/cometmq/store"
@@ -33,6 +34,7 @@ func openPlanted(t *testing.T) (h *storetest.Harness, s *Service, sizes func() [
 	h = storetest.Open(t, func(opened *store.Store) store.Machine {
 		s.Store, s.Catalog = opened, catalog.New(catalog.Options{Broker: "b"})
 		s.Catalog.Attach(opened)
+		s.Progress = consume.New(consume.Options{Broker: "b", Store: opened, Catalog: s.Catalog})
 		return new(machine.Machine).Add(s.Catalog, planter{}, s)
 	}, storetest.FrozenClock)
 	orders, err := s.Catalog.EnsureTopic(t.Context(), "orders")

@@ -24,7 +24,7 @@ func (s *Service) TopicStats(topic *catalog.Topic) (wire.TopicStats, error) {
 
 // EarliestTime gives the time of a queue's oldest message.
 func (s *Service) EarliestTime(topic string, queueID int) (wire.EarliestTime, error) {
-	q, err := s.findQueue(topic, queueID)
+	q, err := s.Progress.FindQueue(topic, queueID)
 	if err != nil {
 		return wire.EarliestTime{}, err
 	}
@@ -34,7 +34,7 @@ func (s *Service) EarliestTime(topic string, queueID int) (wire.EarliestTime, er
 
 // Entries gives up to most of a consume queue's entries, from an offset or else its first.
 func (s *Service) Entries(topic string, queueID int, from int64, most int) (wire.QueueEntryList, error) {
-	q, err := s.findQueue(topic, queueID)
+	q, err := s.Progress.FindQueue(topic, queueID)
 	if err != nil {
 		return wire.QueueEntryList{}, err
 	}

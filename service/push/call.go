@@ -49,7 +49,7 @@ func newClient(opts Options) *http.Client {
 			},
 			ForceAttemptHTTP2:      true,
 			DisableCompression:     true,
-			MaxIdleConnsPerHost:    256,
+			MaxIdleConnsPerHost:    highestConcurrency,
 			IdleConnTimeout:        30 * time.Second,
 			TLSHandshakeTimeout:    30 * time.Second,
 			MaxResponseHeaderBytes: answerBytes,

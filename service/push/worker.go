@@ -18,6 +18,8 @@ const (
 	pollMs      = 60_000
 	// rest follows a refused receive, as in a paused group.
 	rest = 250 * time.Millisecond
+	// highestConcurrency is the most that the catalog lets a webhook have.
+	highestConcurrency = 256
 )
 
 // worker serves one subscription.
@@ -38,8 +40,8 @@ func (k *worker) current() *catalog.Subscription {
 }
 
 func (k *worker) run(ctx context.Context) {
-	// The buffer is the highest concurrency, so that a call never waits to report its end.
-	ended, calls := make(chan struct{}, 256), 0
+	// With this buffer a call never waits to report its end.
+	ended, calls := make(chan struct{}, highestConcurrency), 0
 	defer func() {
 		for ; calls > 0; calls-- {
 			<-ended
@@ -107,36 +109,40 @@ func (k *worker) take(ctx context.Context, sub *catalog.Subscription, most int) 
 	for _, p := range parcels {
 		release.Receipts = append(release.Receipts, p.receipt)
 	}
-	k.settle(ctx, sub, release, false)
+	k.nack(ctx, sub, release)
 	return nil
 }
 
 func (k *worker) deliver(ctx context.Context, sub *catalog.Subscription, p parcel) {
-	err := k.post(ctx, sub.Webhook, p)
-	verdict := wire.NackRequest{Receipts: []string{p.receipt}, Release: err != nil && ctx.Err() != nil}
-	if !verdict.Release {
+	receipts := []string{p.receipt}
+	switch err := k.post(ctx, sub.Webhook, p); {
+	case err == nil:
+		k.note(sub, nil)
+		k.settle(ctx, sub, func(ctx context.Context) ([]wire.ReceiptResult, error) {
+			return k.opts.Consume.Ack(ctx, sub.Group, sub.Topic, receipts)
+		})
+	case ctx.Err() != nil:
+		k.nack(ctx, sub, wire.NackRequest{Receipts: receipts, Release: true})
+	default:
 		k.note(sub, err)
-		if err != nil {
-			verdict.Reason = err.Error()
-		}
+		k.nack(ctx, sub, wire.NackRequest{Receipts: receipts, Reason: err.Error()})
 	}
-	k.settle(ctx, sub, verdict, err == nil)
 }
 
-// settle acks or nacks, also while the worker stops. If it cannot, the lease lapses.
-func (k *worker) settle(ctx context.Context, sub *catalog.Subscription, verdict wire.NackRequest, ack bool) {
+func (k *worker) nack(ctx context.Context, sub *catalog.Subscription, req wire.NackRequest) {
+	k.settle(ctx, sub, func(ctx context.Context) ([]wire.ReceiptResult, error) {
+		return k.opts.Consume.Nack(ctx, sub.Group, sub.Topic, req)
+	})
+}
+
+// settle makes an ack or nack, also while the worker stops. If it cannot, the lease lapses.
+func (k *worker) settle(ctx context.Context, sub *catalog.Subscription, try func(context.Context) ([]wire.ReceiptResult, error)) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseMargin)
 	defer cancel()
-	var err error
-	for again := true; again; {
-		if ack {
-			_, err = k.opts.Consume.Ack(ctx, sub.Group, sub.Topic, verdict.Receipts)
-		} else {
-			_, err = k.opts.Consume.Nack(ctx, sub.Group, sub.Topic, verdict)
-		}
-		if again = errors.Is(err, store.ErrBusy) && ctx.Err() == nil; again {
-			time.Sleep(rest)
-		}
+	_, err := try(ctx)
+	for errors.Is(err, store.ErrBusy) && ctx.Err() == nil {
+		time.Sleep(rest)
+		_, err = try(ctx)
 	}
 	if err != nil {
 		k.opts.Log.Debug().Err(err).Str("group", sub.Group).Str("topic", sub.Topic).Msg("a webhook's answer was not recorded, so its message will come again")
