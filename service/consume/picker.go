@@ -40,11 +40,13 @@ type picker struct {
 	target
 	filter  *filter.Filter
 	command leaseCommand
-	// sources is a heap by age. all also has those that have run out.
-	sources, all []*source
+	// sources is a heap by age, of those that have not run out. opened is how many it began with.
+	sources []*source
+	opened  int
+	// wanted is about how many messages will be asked for.
+	wanted int
 	// keys are those that this round has taken.
-	keys      map[uint64]bool
-	readAhead int
+	keys map[uint64]bool
 	// room is how many more spans the ledger may have.
 	room  int
 	looks int
@@ -59,43 +61,35 @@ type picker struct {
 	err       error
 }
 
-// newPicker looks at the ledger once. wanted is about how many messages will be asked for, and
-// passed has the ranges that earlier rounds found nothing in.
-func (s *Service) newPicker(t target, wanted int, passed map[int]ledger.Range) (*picker, error) {
+// newPicker looks at the ledger once. passed has the ranges that earlier rounds found nothing in.
+func (s *Service) newPicker(t target, wanted int, passed map[int]ledger.Range, sc *scratch) (*picker, error) {
 	f, err := t.sub.Filter()
 	if err != nil {
 		return nil, err
 	}
 	p := &picker{
-		s: s, target: t, filter: f, room: s.Limits().Pending, ripeAtMs: math.MaxInt64,
+		s: s, target: t, filter: f, wanted: wanted, room: s.Limits().Pending, ripeAtMs: math.MaxInt64, sources: sc.heap[:0],
 		command: leaseCommand{subscription: t.sub.ID, group: t.group.ID, retryMaxTimes: t.group.RetryMaxTimes},
 	}
-	sources := make([]source, t.topic.Queues()+1)
-	for i := range sources {
-		id := i + ledger.RedriveQueue
-		sources[i] = source{id: id, queue: t.queue(id), lastStep: -1}
-	}
+	var sources []source
 	nowMs := s.store.NowMs()
 	s.inspect(t.id(), func(l *ledger.Ledger) {
 		p.ripeAtMs, p.room = l.Ripen(nowMs), p.room-l.SpanCount()
-		for _, id := range l.QueuesWithSpans(t.topic.Queues()) {
-			sources = append(sources, source{id: id, queue: t.queue(id), lastStep: -1})
-		}
+		sources = sc.begin(t, l.QueuesWithSpans(t.topic.Queues()))
 		for i := range sources {
-			p.copyFrom(l, &sources[i], wanted)
+			p.copyFrom(l, &sources[i])
 		}
 	})
+	if sources == nil {
+		sources = sc.begin(t, nil)
+	}
 	for i := range sources {
 		if err := p.open(&sources[i], passed); err != nil {
 			return nil, err
 		}
 	}
-	p.readAhead = min(wanted/max(len(p.all), 1)+2, slotsPerRead)
-	for _, src := range p.all {
-		if p.fill(src) {
-			p.sources = append(p.sources, src)
-		}
-	}
+	sc.heap, p.opened = p.sources, len(p.sources)
+	p.sources = slices.DeleteFunc(p.sources, func(src *source) bool { return !p.fill(src) })
 	for i := len(p.sources)/2 - 1; i >= 0; i-- {
 		p.sink(i)
 	}

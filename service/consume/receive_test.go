@@ -430,3 +430,38 @@ func collidingTags() (string, string) {
 		seen[filter.TagHash(tag)] = tag
 	}
 }
+
+// sink is a stream's end that passes on the receipts of each flush.
+type sink struct {
+	added   received
+	flushed chan received
+}
+
+func (s *sink) Add(d *consume.Delivery) {
+	s.added = append(s.added, wire.ReceivedMessage{Receipt: d.Receipt()})
+}
+
+func (s *sink) Flush() error {
+	if len(s.added) > 0 {
+		s.flushed <- s.added
+	}
+	s.added = nil
+	return nil
+}
+
+func TestAFullStreamGoesOnAfterWhateverEndsOneOfItsLeases(t *testing.T) {
+	r := newRig(t, 1)
+	r.send("1 2 3 4")
+	req := request(group, 1)
+	req.WaitMs, req.LeaseMs = time.Hour.Milliseconds(), time.Hour.Milliseconds()
+	out, ended := &sink{flushed: make(chan received, 10)}, make(chan error)
+	go func() { ended <- r.consume.Stream(t.Context(), *req, out) }()
+	r.ack(<-out.flushed)
+	r.nack(<-out.flushed, wire.NackRequest{})
+	<-out.flushed
+	r.must(r.commit(3))
+	<-out.flushed
+	r.same("in flight", r.pending()[0].QueueOffset, 3)
+	r.must(r.catalog.DeleteSubscription(background, group, topic))
+	r.same("the end", wire.CodeOf(<-ended), wire.CodeSubscriptionNotExist)
+}

@@ -126,7 +126,9 @@ func (s *Service) fireRetries(ctx context.Context, nowMs int64) error {
 			if !isLost(err) && !errors.Is(err, held.ErrNotFound) {
 				return err
 			}
-			s.logLost(err, "", retry.Topic)
+			if g := s.opts.Catalog.View().GroupByID(retry.Group); g != nil {
+				s.logLost(err, g.Name, retry.Topic)
+			}
 		}
 		w.Uint(retry.Group)
 		retry.ID.Write(&w)
@@ -160,5 +162,5 @@ func (s *Service) applyRetryDue(e *store.Entry) (any, error) {
 	if err := r.Done(); err != nil {
 		return nil, err
 	}
-	return nil, s.retries.Settle()
+	return nil, s.retries.FindFirst()
 }

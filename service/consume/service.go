@@ -7,7 +7,6 @@
 package consume
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -18,7 +17,6 @@ import (
 	"github.com/cometmq/cometmq/service/consume/internal/ledger"
 	"github.com/cometmq/cometmq/service/held"
 	"github.com/cometmq/cometmq/service/machine"
-	"github.com/cometmq/cometmq/service/message"
 	"github.com/cometmq/cometmq/service/record"
 	"github.com/cometmq/cometmq/store"
 )
@@ -119,80 +117,6 @@ func New(opts Options) *Service {
 // Limits returns the current limits.
 func (s *Service) Limits() Limits { return s.opts.Limits() }
 
-// The store's topics that the catalog does not know.
-const (
-	// journalTopics, with a topic's id, holds what groups did with its messages.
-	journalTopics store.TopicID = 1 << 61
-	// redriveTopics, with a subscription's id, holds its redriven dead letters.
-	redriveTopics store.TopicID = 1 << 62
-)
-
-// IsHidden reports whether one of the store's topics is this service's own, and not the catalog's.
-func IsHidden(topic store.TopicID) bool { return topic >= journalTopics }
-
-// target is a group and a topic in one version of the catalog.
-type target struct {
-	group *catalog.Group
-	topic *catalog.Topic
-	// sub is nil for a group that only pulls.
-	sub *catalog.Subscription
-}
-
-func (t target) id() ledger.ID { return ledger.ID{Group: t.group.ID, Topic: t.topic.ID} }
-
-// queue is the store's name for one of a ledger's queues.
-func (t target) queue(id int) store.Queue {
-	if id == ledger.RedriveQueue && t.sub != nil {
-		return store.Queue{Topic: redriveTopics | store.TopicID(t.sub.ID)}
-	}
-	return store.Queue{Topic: t.topic.ID, ID: id}
-}
-
-// isRemoved reports whether a queue has been taken from the topic by force. Its unread messages are
-// stranded, but the group finishes those that it has come to, since they may hold ordering keys.
-func (t target) isRemoved(queue int) bool { return queue >= t.topic.Queues() }
-
-func (s *Service) targetOf(id ledger.ID) (t target, ok bool) {
-	view := s.opts.Catalog.View()
-	t.group, t.topic = view.GroupByID(id.Group), view.TopicByID(id.Topic)
-	if t.group == nil || t.topic == nil {
-		return target{}, false
-	}
-	t.sub = view.Subscription(t.group.Name, t.topic.Name)
-	return t, true
-}
-
-// subscribed is targetOf for a command that was made for one subscription.
-func (s *Service) subscribed(subscription uint64) (target, bool) {
-	view := s.opts.Catalog.View()
-	sub := view.SubscriptionByID(subscription)
-	if sub == nil {
-		return target{}, false
-	}
-	t := target{view.GroupByID(sub.GroupID), view.TopicByID(sub.TopicID), sub}
-	return t, t.group != nil && t.topic != nil
-}
-
-func (s *Service) find(group, topic string) (t target, err error) {
-	view := s.opts.Catalog.View()
-	if t.group, err = view.FindGroup(group); err != nil {
-		return target{}, err
-	}
-	if t.topic, err = view.FindTopic(topic); err != nil {
-		return target{}, err
-	}
-	t.sub = view.Subscription(group, topic)
-	return t, nil
-}
-
-func (s *Service) findSubscribed(group, topic string) (target, error) {
-	t, err := s.find(group, topic)
-	if err == nil && t.sub == nil {
-		err = catalog.NoSubscription(group, topic)
-	}
-	return t, err
-}
-
 // ledger returns a ledger, or nil. The caller holds mu.
 func (s *Service) ledger(id ledger.ID) *ledger.Ledger { return s.ledgers[id.Group][id.Topic] }
 
@@ -219,49 +143,6 @@ func (s *Service) inspect(id ledger.ID, see func(*ledger.Ledger)) {
 	defer s.mu.Unlock()
 	if l := s.ledger(id); l != nil {
 		see(l)
-	}
-}
-
-// read shows a stored message to a function, during which the view is valid.
-func (s *Service) read(ref store.Ref, view *message.View, see func()) error {
-	var malformed error
-	err := s.store.Read(ref, func(data []byte) {
-		if malformed = view.Parse(data); malformed == nil {
-			see()
-		}
-	})
-	return cmp.Or(err, malformed)
-}
-
-// slotOf finds the bytes of one of a span's messages.
-func (s *Service) slotOf(t target, span *ledger.Span, offset int64) (store.Slot, error) {
-	if span.IsCopy() {
-		return span.Copy, nil
-	}
-	return s.slotAt(t.queue(span.Queue), offset)
-}
-
-func (s *Service) slotAt(q store.Queue, offset int64) (store.Slot, error) {
-	slots, err := s.store.Slots(q, offset, make([]store.Slot, 0, 1))
-	if len(slots) == 0 {
-		return store.Slot{}, cmp.Or(err, store.ErrTrimmed)
-	}
-	return slots[0], nil
-}
-
-// placeOf is where a message of a ledger's queue is said to be. A redriven one keeps the place at
-// which it died, and is shown as it was then.
-func (s *Service) placeOf(t target, queue int, slot *store.Slot, view *message.View) message.Place {
-	if queue == ledger.RedriveQueue {
-		failure := view.Origin.Failure
-		view.Origin.Failure = message.Failure{}
-		return message.Place{
-			Broker: s.opts.Broker, Topic: t.topic.Name, Queue: t.queue(failure.QueueID),
-			Offset: failure.Offset, StoredAtMs: slot.StoredAtMs,
-		}
-	}
-	return message.Place{
-		Broker: s.opts.Broker, Topic: t.topic.Name, Queue: t.queue(queue), Offset: slot.Offset, StoredAtMs: slot.StoredAtMs,
 	}
 }
 

@@ -1,6 +1,7 @@
 package consume
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -52,9 +53,11 @@ func (s *Service) Stream(ctx context.Context, req Request, sink Sink) error {
 		if err != nil {
 			return err
 		}
+		s.mu.Lock()
 		for i := 0; i < len(a.picks) && !req.AutoAck; i++ {
 			w.out = append(w.out, a.receipt(&a.picks[i]))
 		}
+		s.mu.Unlock()
 	}
 }
 
@@ -62,19 +65,18 @@ func (s *Service) Stream(ctx context.Context, req Request, sink Sink) error {
 type window struct {
 	id   ledger.ID
 	size int
+	// out is in the order of its leases, and guarded by Service.mu.
 	out  []receipt
-	news chan struct{}
+	news bell
 }
 
-func (w *window) ring() {
-	select {
-	case w.news <- struct{}{}:
-	default:
-	}
+func (w *window) has(lease uint64) bool {
+	_, found := slices.BinarySearchFunc(w.out, lease, func(r receipt, lease uint64) int { return cmp.Compare(r.lease, lease) })
+	return found
 }
 
 func (s *Service) openWindow(id ledger.ID, size int) *window {
-	w := &window{id: id, size: size, news: make(chan struct{}, 1)}
+	w := &window{id: id, size: size, news: make(bell, 1)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.windows[id] == nil {
@@ -97,7 +99,17 @@ func (s *Service) ringWindows() {
 	defer s.mu.Unlock()
 	for _, windows := range s.windows {
 		for w := range windows {
-			w.ring()
+			w.news.ring()
+		}
+	}
+}
+
+// ringWindowsOf tells of a settlement only the streams that it concerns, since each that is told
+// looks at all that it has in flight. The caller holds mu.
+func (s *Service) ringWindowsOf(id ledger.ID, runs []run) {
+	for w := range s.windows[id] {
+		if slices.ContainsFunc(runs, func(r run) bool { return w.has(r.lease) }) {
+			w.news.ring()
 		}
 	}
 }
@@ -109,16 +121,20 @@ func (s *Service) awaitRoom(ctx context.Context, w *window, patience time.Durati
 	for {
 		nowMs := s.store.NowMs()
 		lapseMs := nowMs + patience.Milliseconds()
-		s.inspect(w.id, func(l *ledger.Ledger) {
-			w.out = slices.DeleteFunc(w.out, func(r receipt) bool {
-				span := l.Find(r.queue, r.offset)
-				if span == nil || span.Lease != r.lease || !span.InFlight(nowMs) {
-					return true
-				}
-				lapseMs = min(lapseMs, span.ReadyAtMs)
-				return false
-			})
+		s.mu.Lock()
+		l := s.ledger(w.id)
+		w.out = slices.DeleteFunc(w.out, func(r receipt) bool {
+			if l == nil {
+				return true
+			}
+			span := l.Find(r.queue, r.offset)
+			if span == nil || span.Lease != r.lease || !span.InFlight(nowMs) {
+				return true
+			}
+			lapseMs = min(lapseMs, span.ReadyAtMs)
+			return false
 		})
+		s.mu.Unlock()
 		if len(w.out) < w.size || !s.store.IsMaster() {
 			return w.size - len(w.out)
 		}

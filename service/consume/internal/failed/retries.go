@@ -66,7 +66,7 @@ func (x *Retries) Add(r *Retry, bytes store.Ref) error {
 	return x.keep.Hold(r.Held, held.Item{Ref: bytes, Offset: message.NoOffset})
 }
 
-// Remove forgets a retry that the index has. FirstMs may then be too early, until Settle.
+// Remove forgets a retry that the index has. FirstMs may then be too early, until FindFirst.
 func (x *Retries) Remove(r *Retry) error {
 	x.table.Delete(r.timeKey())
 	x.table.Delete(idKey(r.Group, r.ID))
@@ -74,8 +74,8 @@ func (x *Retries) Remove(r *Retry) error {
 	return x.keep.Release(r.Held)
 }
 
-// Settle makes FirstMs exact.
-func (x *Retries) Settle() error { return x.findFirst(x.table) }
+// FindFirst makes FirstMs exact.
+func (x *Retries) FindFirst() error { return x.findFirst(x.table) }
 
 // Find returns a group's waiting retry of a message, or nil.
 func (x *Retries) Find(group uint64, id message.ID) (*Retry, error) {
@@ -88,28 +88,13 @@ func (x *Retries) Find(group uint64, id message.ID) (*Retry, error) {
 
 // Due returns, soonest first, up to most of the retries that are due at a time.
 func (x *Retries) Due(nowMs int64, most int) ([]*Retry, error) {
-	return x.scan(key(byTime), key(byTime, uint64(nowMs+1)), most)
-}
-
-func (x *Retries) scan(from, to []byte, most int) (found []*Retry, err error) {
-	var malformed error
-	err = x.table.Scan(from, to, func(_, data []byte) bool {
-		var r *Retry
-		if r, malformed = decodeRetry(data); malformed == nil {
-			found = append(found, r)
-		}
-		return malformed == nil && len(found) < most
-	})
-	if err == nil {
-		err = malformed
-	}
-	return found, err
+	return scan(x.table, key(byTime), key(byTime, uint64(nowMs+1)), most, decodeRetry)
 }
 
 // DropGroup forgets all of a group's retries.
 func (x *Retries) DropGroup(group uint64) error {
 	for from := key(byID, group); len(x.counts[group]) > 0; {
-		page, err := x.scan(from, key(byID, group+1), 1000)
+		page, err := scan(x.table, from, key(byID, group+1), 1000, decodeRetry)
 		if err != nil || len(page) == 0 {
 			return err
 		}
