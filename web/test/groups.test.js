@@ -47,6 +47,15 @@ flow("a group shows its lag, queues, pending messages and clients", async (tab) 
   await tab.figure("Dead letters", "1");
 });
 
+flow("the pending list opens on the topic with retries", async (tab) => {
+  const { receive, nack } = await backlog("stuck", 1);
+  await nack(await receive(1), { delayMs: longMs, reason: "card declined" });
+  await backlog("brisk", 3);
+  await api("POST", `/groups/stuck/topics/brisk/receive?max=3&leaseMs=${longMs}`);
+  await tab.open("/groups/stuck/pending");
+  await tab.sees("card declined", tab.card("Messages of stuck"));
+});
+
 flow("create, subscribe, filter, pause, resume and delete a group", async (tab) => {
   await backlog("source", 2);
   await tab.open("/groups");

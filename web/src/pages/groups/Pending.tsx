@@ -21,8 +21,8 @@ const states: Record<PendingMessage["state"], [string, Tone]> = {
 export function Pending({ group, lags }: { group: string; lags: Schemas["SubscriptionLag"][] }) {
   const cursor = useQuery("cursor");
   const pendingIn = (lag: Schemas["SubscriptionLag"]) => lag.inFlight + lag.retrying;
-  // Chosen once, so that the list does not jump between topics.
-  const [busiest] = useState(lags.toSorted((a, b) => pendingIn(b) - pendingIn(a))[0]?.topic);
+  // Chosen once, so that the list does not jump between topics. Retries last, while what is in flight is soon gone.
+  const [busiest] = useState(lags.toSorted((a, b) => b.retrying - a.retrying || b.inFlight - a.inFlight)[0]?.topic);
   const topic = useQuery("topic") ?? busiest ?? lags[0]?.topic;
   const list = useLoad<Schemas["PendingList"]>(
     async (signal) => (topic ? api.listPending({ group, topic, cursor, max: pageSize, signal }) : { messages: [] }),

@@ -14,7 +14,7 @@ export function QueueLags({ group, queues }: { group: string; queues: Schemas["Q
         { label: "Topic", kind: "wide", cell: (queue) => <TopicLink name={queue.topic} /> },
         { label: "Queue", cell: (queue) => `${queue.broker} / ${queue.queueId}` },
         { label: "Committed offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.committedOffset} /> },
-        { label: "Next offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.maxOffset} /> },
+        { label: "Max offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.maxOffset} /> },
         { label: "Lag", kind: "number", cell: (queue) => <Share value={queue.lag} of={mostLag} /> },
       ]} />
     </Card>

@@ -50,10 +50,10 @@ export function SendForm({ topic, mayRead }: { topic: string; mayRead: boolean }
           <div class="stack">
             <Row>
               <Input label="Tag" name="tag" />
-              <Input label="Keys" name="keys" placeholder="To find it by, with commas" />
+              <Input label="Keys" name="keys" hint="To find it by, with commas" />
             </Row>
             <Row>
-              <Input label="Sharding key" name="shardingKey" placeholder="Same key, same queue" />
+              <Input label="Sharding key" name="shardingKey" hint="Same key, same queue" />
               <Input label="Idempotency key" name="idempotencyKey" />
             </Row>
             <Input label="Delay" name="delay" placeholder="None; or 30s, 5m, 2h" />

@@ -17,8 +17,8 @@ export function Queues({ topic }: { topic: string }) {
             <Table rows={queues} rowKey={(queue) => `${queue.broker}/${queue.queueId}`} columns={[
               { label: "Queue", kind: "wide", cell: (queue) => `${queue.broker} / ${queue.queueId}` },
               { label: "Messages", kind: "number", cell: (queue) => <Share value={queue.maxOffset - queue.minOffset} of={fullest} /> },
-              { label: "First offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.minOffset} /> },
-              { label: "Next offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.maxOffset} /> },
+              { label: "Min offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.minOffset} /> },
+              { label: "Max offset", kind: "number", optional: true, cell: (queue) => <Count value={queue.maxOffset} /> },
               { label: "Oldest", kind: "number", optional: true, cell: (queue) => <Ago at={queue.oldestAt} /> },
               { label: "Newest", kind: "number", cell: (queue) => <Ago at={queue.newestAt} /> },
             ]} />
