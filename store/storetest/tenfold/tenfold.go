@@ -4,10 +4,14 @@ package tenfold
 import (
 	"math"
 	"runtime"
+	"runtime/debug"
 	"testing"
 )
 
-const rounds = 3
+const (
+	rounds            = 3
+	collectAboveBytes = 768 << 20
+)
 
 // cost is per unit of work.
 type cost struct{ ns, bytes float64 }
@@ -16,6 +20,10 @@ type cost struct{ ns, bytes float64 }
 // allocated bytes per unit: the large one's over the small ones' as time-ratio and memory-ratio,
 // which are near 1 where cost follows the work. Only the function that prepare returns is measured.
 func Run(b *testing.B, n int, prepare func(size int) (work func())) {
+	// The collector would run only for the large size, since the small one stays below its first
+	// goal. Its cost follows the allocated bytes, which are reported.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(collectAboveBytes))
 	small, large := cost{math.Inf(1), math.Inf(1)}, cost{math.Inf(1), math.Inf(1)}
 	for b.Loop() {
 		for range rounds {
