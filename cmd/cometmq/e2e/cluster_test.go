@@ -198,14 +198,14 @@ func TestClusterPage(t *testing.T) {
 	harness.RunPage(t, harness.Cluster(t, harness.Layout{Brokers: 2}), "docs/cluster.md")
 }
 
-// clusterRepeat makes a request that is safe to repeat until its outcome is known.
-func clusterRepeat(t *testing.T, client *harness.Client, method, path, body string) (r *harness.Response) {
+// untilKnown makes a request that is safe to repeat until its outcome is known.
+func untilKnown(t *testing.T, client *harness.Client, method, path, body string) (r *harness.Response) {
 	t.Helper()
 	harness.Until(t, path+" has an outcome", func() bool {
 		r = client.Patient().Do(method, path, body)
 		return r.Status != http.StatusGatewayTimeout
 	})
-	return r.OK()
+	return r
 }
 
 func TestTheCatalogAndAnOpenStreamFollowAFailover(t *testing.T) {
@@ -213,8 +213,8 @@ func TestTheCatalogAndAnOpenStreamFollowAFailover(t *testing.T) {
 	site := harness.Cluster(t, harness.Layout{Replicas: 3})
 	other := site.LaunchBroker(1).Replicas[0]
 	site.WaitReady()
-	clusterRepeat(t, site.Client, http.MethodPut, "/v1/topics/orders", `{}`)
-	clusterRepeat(t, site.Client, http.MethodPut, clusterBilling, `{}`)
+	untilKnown(t, site.Client, http.MethodPut, "/v1/topics/orders", `{}`).OK()
+	untilKnown(t, site.Client, http.MethodPut, clusterBilling, `{}`).OK()
 	stream, err := site.Within(t.Context()).TryStream(http.MethodGet, clusterBilling+"/stream", nil)
 	if err != nil || stream.StatusCode != http.StatusOK {
 		t.Fatal(stream, err)
@@ -225,12 +225,12 @@ func TestTheCatalogAndAnOpenStreamFollowAFailover(t *testing.T) {
 	old := site.Master(site.Brokers[0]).Kill()
 	site.Master(site.Brokers[0])
 	// Straight at broker-b, which has to find the catalog's new master by itself.
-	clusterRepeat(t, other.Client, http.MethodPut, "/v1/topics/made-later", `{}`)
-	clusterRepeat(t, site.Client, http.MethodPost, "/v1/topics/made-later/messages", `{"body":1,"idempotencyKey":"k"}`)
+	untilKnown(t, other.Client, http.MethodPut, "/v1/topics/made-later", `{}`).OK()
+	untilKnown(t, site.Client, http.MethodPost, "/v1/topics/made-later/messages", `{"body":1,"idempotencyKey":"k"}`).OK()
 
 	var id string
 	for i := 0; id == ""; i++ {
-		sent := clusterRepeat(t, site.Client, http.MethodPost, clusterSend, fmt.Sprintf(`{"body":1,"idempotencyKey":"%d"}`, i))
+		sent := untilKnown(t, site.Client, http.MethodPost, clusterSend, fmt.Sprintf(`{"body":1,"idempotencyKey":"%d"}`, i)).OK()
 		if sent.Text("broker") == "broker-a" {
 			id = sent.Text("id")
 		}

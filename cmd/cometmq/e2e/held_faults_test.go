@@ -31,7 +31,7 @@ func TestATimerInALostTailNeverFiresAndJamsNoOther(t *testing.T) {
 	b := startFaultyBroker(t, "electionTimeoutMs=500", "masterWaitMs=500", "mappedFileSizeCommitLog=64KiB")
 	timer := func(body string) string { return fmt.Sprintf(`{"body":%q,"delayMs":50,"idempotencyKey":%[1]q}`, body) }
 	fire := func(body string) {
-		replicasPost(t, b.gateway.Client, path, timer(body)).OK()
+		untilKnown(t, b.gateway.Client, http.MethodPost, path, timer(body)).OK()
 		harness.Until(t, body+" fires", func() bool { return slices.Contains(sendBodies(b.gateway.Client.Patient(), "orders"), body) })
 	}
 	fire("before")

@@ -133,23 +133,13 @@ func heldUnansweredRequestStays(t *testing.T, c *harness.Client, topic string) {
 	c.Post("/v1/replies/"+c.Get("/v1/messages/"+id).OK().Text("replyTo"), `{"body":"late"}`).Problem(404, "CONSUMER_NOT_ONLINE")
 }
 
-// heldPost repeats a request that is safe to repeat until its outcome is known.
-func heldPost(t *testing.T, c *harness.Client, path string, body any) (r *harness.Response) {
-	t.Helper()
-	harness.Until(t, path+" has a known outcome", func() bool {
-		r = c.Post(path, body)
-		return r.Status != 504
-	})
-	return r
-}
-
 func TestKeysTimersAndTransactionsSurviveACrash(t *testing.T) {
 	harness.EachCrash(t, func(t *testing.T, site *harness.Site) {
 		post := func(path, body string) *harness.Response {
-			return heldPost(t, site.With("Idempotency-Key", body), "/v1/topics/orders/"+path, body).OK()
+			return untilKnown(t, site.With("Idempotency-Key", body), "POST", "/v1/topics/orders/"+path, body).OK()
 		}
 		decide := func(id, decision string) *harness.Response {
-			return heldPost(t, site.Client, "/v1/transactions/"+id+"/"+decision, nil)
+			return untilKnown(t, site.Client, "POST", "/v1/transactions/"+id+"/"+decision, "")
 		}
 		const batch = `[{"body":"a"},{"body":"b"}]`
 		first := post("messages/batch", batch).Texts("results", "id")
