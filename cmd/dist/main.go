@@ -114,7 +114,7 @@ func build(version, goos, goarch string) ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	modules, err := goTool("list", "-deps", "-buildvcs=false", "-f", "{{if .Standard}}go {{.Root}}{{end}}{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}")
+	modules, err := goTool("list", "-deps", "-buildvcs=false", "-f", `{{if eq .ImportPath "runtime"}}go {{.Root}}{{end}}{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`)
 	if err != nil {
 		return nil, err
 	}
