@@ -14,8 +14,19 @@ import (
 )
 
 type pendingMessage struct {
-	span *ledger.Span
+	span ledger.Span
 	slot store.Slot
+}
+
+// compare puts the older first. Where a copy lies says nothing of its age.
+func (p *pendingMessage) compare(other *pendingMessage) int {
+	position := func(p *pendingMessage) store.Position {
+		if p.span.IsCopy() {
+			return 0
+		}
+		return p.slot.Ref.Position
+	}
+	return cmp.Or(cmp.Compare(p.slot.StoredAtMs, other.slot.StoredAtMs), cmp.Compare(position(p), position(other)))
 }
 
 // Pending lists the messages that a subscription has delivered and not finished, oldest first.
@@ -30,65 +41,65 @@ func (s *Service) Pending(group, topic string, page wire.PageRequest) (wire.Pend
 	if err != nil {
 		return list, err
 	}
-	found, err := s.firstPending(t, from, page.Max+1)
-	if err != nil {
-		return list, err
+	// heads has each queue's next message, oldest first.
+	var heads []*pendingMessage
+	advance := func(queue int) error {
+		p, err := s.nextPending(t, queue, from[queue])
+		if p != nil {
+			at, _ := slices.BinarySearchFunc(heads, p, (*pendingMessage).compare)
+			heads = slices.Insert(heads, at, p)
+		}
+		return err
 	}
-	nowMs := s.store.NowMs()
-	for i, p := range found {
-		if i == page.Max {
+	var queues []int
+	s.inspect(t.id(), func(l *ledger.Ledger) { queues = l.QueuesWithSpans(ledger.RedriveQueue) })
+	for _, queue := range queues {
+		if err := advance(queue); err != nil {
+			return list, err
+		}
+	}
+	for nowMs := s.store.NowMs(); len(heads) > 0; {
+		if len(list.Messages) == page.Max {
 			list.NextCursor = encodeOffsets(from)
 			break
 		}
-		from[p.span.Queue] = p.slot.Offset + 1
+		p := heads[0]
+		heads, from[p.span.Queue] = slices.Delete(heads, 0, 1), p.slot.Offset+1
 		list.Messages = append(list.Messages, s.describePending(t, p, nowMs))
+		if err := advance(p.span.Queue); err != nil {
+			return list, err
+		}
 	}
 	return list, nil
 }
 
-// firstPending returns, oldest first, up to most pending messages of each queue.
-func (s *Service) firstPending(t target, from map[int]int64, most int) (found []pendingMessage, err error) {
-	var spans []ledger.Span
-	s.inspect(t.id(), func(l *ledger.Ledger) {
-		for _, queue := range l.Queues() {
-			left := int64(most)
-			l.Spans(queue, from[queue], func(span *ledger.Span) bool {
-				if part := *span; span.Attempt > 0 {
-					part.From = max(part.From, from[queue])
-					part.To = min(part.To, part.From+left)
-					spans, left = append(spans, part), left-part.Len()
+// nextPending returns a queue's first pending message from an offset on, or nil.
+func (s *Service) nextPending(t target, queue int, from int64) (*pendingMessage, error) {
+	for {
+		var p *pendingMessage
+		s.inspect(t.id(), func(l *ledger.Ledger) {
+			l.Spans(queue, from, func(span *ledger.Span) bool {
+				if span.Attempt > 0 {
+					p = &pendingMessage{span: *span}
 				}
-				return left > 0
+				return p == nil
 			})
+		})
+		if p == nil {
+			return nil, nil
 		}
-	})
-	for i := range spans {
-		span, slots := &spans[i], []store.Slot{spans[i].Copy}
-		if !span.IsCopy() {
-			slots, err = s.store.Slots(t.queue(span.Queue), span.From, make([]store.Slot, 0, span.Len()))
-			if err != nil && !errors.Is(err, store.ErrTrimmed) {
-				return nil, err
-			}
+		var err error
+		if p.slot, err = s.slotOf(t, &p.span, max(from, p.span.From)); err == nil {
+			return p, nil
+		} else if !errors.Is(err, store.ErrTrimmed) {
+			return nil, err
 		}
-		for _, slot := range slots {
-			found = append(found, pendingMessage{span, slot})
-		}
+		from = p.span.To
 	}
-	// Where a copy lies says nothing of its age.
-	position := func(p pendingMessage) store.Position {
-		if p.span.IsCopy() {
-			return 0
-		}
-		return p.slot.Ref.Position
-	}
-	slices.SortStableFunc(found, func(a, b pendingMessage) int {
-		return cmp.Or(cmp.Compare(a.slot.StoredAtMs, b.slot.StoredAtMs), cmp.Compare(position(a), position(b)))
-	})
-	return found, nil
 }
 
-func (s *Service) describePending(t target, p pendingMessage, nowMs int64) wire.PendingMessage {
-	span := p.span
+func (s *Service) describePending(t target, p *pendingMessage, nowMs int64) wire.PendingMessage {
+	span := &p.span
 	m := wire.PendingMessage{
 		ID:    message.QueuedID(t.queue(span.Queue), p.slot.Offset).Text(s.opts.Broker),
 		Topic: t.topic.Name, Broker: s.opts.Broker, QueueID: max(span.Queue, 0), QueueOffset: p.slot.Offset,

@@ -38,7 +38,7 @@ func BenchmarkTenfold(b *testing.B) {
 		{"filter", 20_000, receiveRareMatches},
 		{"lag", 5000, countLag},
 		{"lagOfOrderedQueues", 100, countLagOfManyQueues},
-		{"pending", 5000, listPending},
+		{"pending", 2000, listPending},
 		{"redrive", 2000, redriveAll},
 	} {
 		b.Run(g.name, func(b *testing.B) {
@@ -230,8 +230,9 @@ func countLagOfManyQueues(b *testing.B, n int) func() int {
 }
 
 func listPending(b *testing.B, n int) func() int {
-	r := newRig(b, 1)
-	r.scatter(n)
+	r := newRig(b, 64)
+	r.flood(n, `{"body":0}`)
+	r.takeAll()
 	return func() (listed int) {
 		for page := (wire.PageRequest{Max: 100}); listed == 0 || page.Cursor != ""; {
 			list, err := r.consume.Pending(group, topic, page)
