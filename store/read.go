@@ -100,11 +100,8 @@ func (s *Store) Lookup(topic TopicID, key []byte, fromMs, toMs int64, visit func
 		return ErrUnavailable
 	}
 	floor := s.trimmed.Load()
-	return s.noteDamage(d.index.Lookup(index.Hash(uint64(topic), key), func(e index.Entry) bool {
-		if e.StoredAtMs < fromMs || e.Position < floor {
-			return false
-		}
-		return e.StoredAtMs > toMs || visit(Hit{int(e.QueueID), e.Offset, e.StoredAtMs})
+	return s.noteDamage(d.index.Lookup(index.Hash(uint64(topic), key), fromMs, toMs, func(e index.Entry) bool {
+		return e.Position >= floor && visit(Hit{int(e.QueueID), e.Offset, e.StoredAtMs})
 	}))
 }
 

@@ -115,7 +115,7 @@ func (x *Index) rebuildHeads() error {
 	return nil
 }
 
-// Add notes an entry. Entries come in log order.
+// Add notes an entry. Entries come in log order, so their times never go back.
 func (x *Index) Add(e Entry) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -186,26 +186,36 @@ func (x *Index) write(entries []Entry, heads []uint32) ([]uint32, error) {
 	return heads, appender.Commit()
 }
 
-// Lookup visits the entries with a hash, newest first, until visit returns false.
-func (x *Index) Lookup(hash uint64, visit func(Entry) bool) error {
+// Lookup visits the entries with a hash that were stored from fromMs to toMs inclusive, newest
+// first, until visit returns false. It searches only the files that overlap that time.
+func (x *Index) Lookup(hash uint64, fromMs, toMs int64, visit func(Entry) bool) error {
+	// offer reports whether older entries are wanted.
+	offer := func(e Entry) bool {
+		return e.StoredAtMs >= fromMs && (e.Hash != hash || e.StoredAtMs > toMs || visit(e))
+	}
 	v := x.current()
 	for i := len(v.pending) - 1; i >= 0; i-- {
-		if v.pending[i].Hash == hash && !visit(v.pending[i]) {
+		if !offer(v.pending[i]) {
 			return nil
 		}
 	}
 	scratch := make([]byte, entryBytes)
 	for _, file := range slices.Backward(v.files) {
-		number, err := x.head(v, file, x.bucketOf(hash), scratch)
+		var number uint32
+		oldest, _, err := x.readEntry(file.Number, 1, scratch)
+		if err == nil && oldest.StoredAtMs <= toMs {
+			number, err = x.head(v, file, x.bucketOf(hash), scratch)
+		}
 		for err == nil && number != 0 {
 			var e Entry
-			if e, number, err = x.readEntry(file.Number, number, scratch); err == nil && e.Hash == hash && !visit(e) {
+			if e, number, err = x.readEntry(file.Number, number, scratch); err == nil && !offer(e) {
 				return nil
 			}
 		}
-		if errors.Is(err, fault.ErrTrimmed) {
+		switch {
+		case errors.Is(err, fault.ErrTrimmed):
 			return nil
-		} else if err != nil {
+		case err != nil || oldest.StoredAtMs < fromMs:
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"io/fs"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -22,7 +23,7 @@ func must[T any](value T, err error) T {
 func options() Options { return Options{FS: vfs.NewMem(), Dir: "index", FileBytes: 2048} }
 
 func lookup(x *Index, hash, floor uint64) (found []Entry, err error) {
-	err = x.Lookup(hash, func(e Entry) bool {
+	err = x.Lookup(hash, 0, math.MaxInt64, func(e Entry) bool {
 		if e.Position >= floor {
 			found = append(found, e)
 		}
@@ -83,6 +84,42 @@ func TestEveryFlippedByteOfAFullFileIsNoticed(t *testing.T) {
 			t.Fatalf("byte %d: got %v", at, all)
 		}
 		must(file.WriteAt([]byte{b}, int64(at)))
+	}
+}
+
+func TestALookupInATimeRangeFindsAllOfItAndSearchesNoOtherFile(t *testing.T) {
+	o := options()
+	x := must(Open(o, nil))
+	perFile := int64(x.bucketCount * entriesPerBucket)
+	for i := range 5*perFile + 10 {
+		if x.Add(Entry{Hash: uint64(i % 2), Offset: i, StoredAtMs: i / 3}); i == 5*perFile {
+			must(x.Flush(x.Capture()))
+		}
+	}
+	check := func(fromMs, toMs int64) {
+		t.Helper()
+		var got, want []int64
+		for i := min(toMs*3+2, 5*perFile+9); i >= fromMs*3; i-- {
+			if i%2 == 1 {
+				want = append(want, i)
+			}
+		}
+		err := x.Lookup(1, fromMs, toMs, func(e Entry) bool { got = append(got, e.Offset); return true })
+		if err != nil || !slices.Equal(got, want) {
+			t.Fatalf("from %d to %d: got %v, %v, want %v", fromMs, toMs, got, err, want)
+		}
+	}
+	for fromMs := range 2 * perFile {
+		check(fromMs, fromMs)
+		check(fromMs, fromMs+20)
+	}
+	for _, number := range []uint32{1, 2, 4, 5} {
+		must(must(o.FS.Open(x.files.Path(number))).WriteAt(slices.Repeat([]byte{0xff}, 1900), entryBytes))
+	}
+	fromMs, toMs := 2*perFile/3+1, perFile-1
+	check(fromMs, toMs)
+	if err := x.Lookup(7, fromMs, toMs, func(Entry) bool { return true }); err != nil {
+		t.Fatalf("a key that no message has: %v", err)
 	}
 }
 
