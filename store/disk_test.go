@@ -193,7 +193,7 @@ func TestAsyncFlushSurvivesAKillAndPowerLossLeavesAPrefix(t *testing.T) {
 	s.check(s.Store.Close())
 	s.Disk = crashed
 	s.check(s.Start())
-	if _, next := s.Store.Bounds(orders); next < 20 || s.sent.Load() != next || s.state() == "" {
+	if _, next := s.Store.Bounds(orders); next < 20 || s.sent.Load() != next || strings.Count(s.state(), " hit ") != int(next) {
 		t.Fatalf("%d messages are left, and %d are counted", next, s.sent.Load())
 	}
 }

@@ -31,7 +31,12 @@ var (
 	soakRate = flag.Int("soak.rate", 1000, "messages per second")
 )
 
-const soakBatch = 50
+const (
+	soakBatch   = 50
+	soakSamples = 200
+	// soakWindows is how many times retention turns over.
+	soakWindows = 15
+)
 
 // soakTraffic sends a batch with keys, timers and an idempotency key, and one transaction. Now and
 // then it sends a message that will be a dead letter. A sharding key has two messages at most, or
@@ -148,13 +153,20 @@ func soakJudge(t *testing.T, samples []map[string]float64) {
 		}
 		return slices.Sorted(slices.Values(values))[len(values)/2]
 	}
+	// After a stall the sender makes up for lost rounds, and what is stored follows it.
+	busier := max(1, median("sent in a window", 4)/median("sent in a window", 2))
+	if busier > 1.5 {
+		t.Errorf("the last quarter had %.1f times the traffic of the second, which could hide a leak: use a quieter machine", busier)
+	}
 	for _, name := range slices.Sorted(maps.Keys(peaks)) {
 		early, late := median(name, 2), median(name, 4)
 		t.Logf("%-28s median of the second quarter %10.0f, of the last %10.0f; peak %10.0f", name, early, late, peaks[name])
 		limit := early*1.2 + 2
 		switch {
 		case strings.HasPrefix(name, "rows of "):
-			limit += soakBatch // A table that is all but empty may have a batch under way.
+			limit = limit*busier + soakBatch // A table that is all but empty may have a batch under way.
+		case name == "disk" || name == "row bytes" || name == "sent in a window":
+			limit *= busier
 		case name == "tables.db":
 			// Partly full pages, a commit's copies of them and its undo row come to four or five times the rows.
 			limit = 6*peaks["row bytes"] + 1<<20
@@ -171,7 +183,7 @@ func soakJudge(t *testing.T, samples []map[string]float64) {
 }
 
 func TestSoakStaysFlatWhileRetentionTurnsOver(t *testing.T) {
-	retention := *soakTime / 15
+	retention := *soakTime / soakWindows
 	server := harness.NewProcess(t, "serve").Set("mappedFileSizeCommitLog=4MiB", "fileReservedTime="+retention.String(),
 		fmt.Sprint("deadLetterRetentionMs=", 2*retention.Milliseconds())).Start()
 	server.Put("/v1/topics/orders", fmt.Sprintf(`{"idempotencyWindowMs":%d}`, retention.Milliseconds())).OK()
@@ -211,8 +223,11 @@ func TestSoakStaysFlatWhileRetentionTurnsOver(t *testing.T) {
 		}
 	})
 	var samples []map[string]float64
-	for tick := time.Tick(*soakTime / 200); ctx.Err() == nil; <-tick {
-		samples = append(samples, soakSample(t, server))
+	sentBefore := []int64{0}
+	for tick := time.Tick(*soakTime / soakSamples); ctx.Err() == nil; <-tick {
+		sample := soakSample(t, server)
+		sample["sent in a window"] = float64(sent.Load() - sentBefore[max(0, len(sentBefore)-soakSamples/soakWindows)])
+		samples, sentBefore = append(samples, sample), append(sentBefore, sent.Load())
 	}
 
 	for group, count := range received {
