@@ -10,7 +10,7 @@ import (
 
 // BenchmarkTenfold's unit is a topic that four brokers share.
 func BenchmarkTenfold(b *testing.B) {
-	const topics = 2000
+	const topics = 10_000
 	prepare := func(size int) (table *Table, names []string, registerAll func()) {
 		table = newTable()
 		for i := range size {

@@ -4,14 +4,10 @@ package tenfold
 import (
 	"math"
 	"runtime"
-	"runtime/debug"
 	"testing"
 )
 
-const (
-	rounds            = 3
-	collectAboveBytes = 768 << 20
-)
+const rounds = 3
 
 // cost is per unit of work.
 type cost struct{ ns, bytes float64 }
@@ -19,11 +15,10 @@ type cost struct{ ns, bytes float64 }
 // Run does ten pieces of work of size n and one of size 10n, and reports the processor time and the
 // allocated bytes per unit: the large one's over the small ones' as time-ratio and memory-ratio,
 // which are near 1 where cost follows the work. Only the function that prepare returns is measured.
+//
+// Work that allocates under 4 MiB at size n meets the collector only at 10n, which raises its
+// time-ratio. GOGC=off tells that from real growth.
 func Run(b *testing.B, n int, prepare func(size int) (work func())) {
-	// The collector would run only for the large size, since the small one stays below its first
-	// goal. Its cost follows the allocated bytes, which are reported.
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(collectAboveBytes))
 	small, large := cost{math.Inf(1), math.Inf(1)}, cost{math.Inf(1), math.Inf(1)}
 	for b.Loop() {
 		for range rounds {
