@@ -37,16 +37,15 @@ func (h *Delays) routes() []frame.Route {
 
 // @ID			cancelMessage
 // @Summary		Cancel a scheduled message
-// @Description	It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the message's topic.
+// @Description	It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the topic, and SUB too for another account's message.
 // @Tags		Delays
 // @Success		204
 // @Router		/v1/messages/{id} [delete]
 func (h *Delays) cancel(c *frame.Call) error {
-	id, err := h.Lookup.Resolve(c.Param("id"), c.MayPublish)
+	id, err := idToSettle(c, h.Lookup)
 	if err != nil {
 		return err
 	}
-	c.Park()
 	if err := h.Timers.Cancel(c.Context(), id); err != nil {
 		return err
 	}

@@ -103,7 +103,8 @@ func (h *Sends) send(c *frame.Call, form sendForm, instead func(produce.Request)
 		return err
 	}
 	req := produce.Request{
-		Topic: c.Topic, Drafts: batch.Drafts, IsBatch: form == sendBatch, BatchKey: batchKey, Broker: c.Query.String("broker"), Waiting: c,
+		Topic: c.Topic, Drafts: batch.Drafts, Sender: c.Account(), IsBatch: form == sendBatch, BatchKey: batchKey,
+		Broker: c.Query.String("broker"), Waiting: c,
 	}
 	isClaim, err := readPlacement(c.R, &req)
 	if err == nil {

@@ -49,7 +49,7 @@ func (h *Transactions) routes() []frame.Route {
 
 // @ID			commitTransaction
 // @Summary		Commit a transaction
-// @Description	Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic.
+// @Description	Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 // @Tags		Transactions
 // @Success		200	{object}	wire.TransactionResult
 // @Router		/v1/transactions/{id}/commit [post]
@@ -57,7 +57,7 @@ func (h *Transactions) commit(c *frame.Call) error { return h.change(c, h.Txn.Co
 
 // @ID			rollbackTransaction
 // @Summary		Roll a transaction back
-// @Description	Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic.
+// @Description	Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 // @Tags		Transactions
 // @Success		200	{object}	wire.TransactionResult
 // @Router		/v1/transactions/{id}/rollback [post]
@@ -65,7 +65,7 @@ func (h *Transactions) rollback(c *frame.Call) error { return h.change(c, h.Txn.
 
 // @ID			resumeTransaction
 // @Summary		Have an undecided transaction checked again
-// @Description	It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic.
+// @Description	It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 // @Tags		Transactions
 // @Success		200	{object}	wire.TransactionResult
 // @Router		/v1/transactions/{id}/resume [post]
@@ -75,24 +75,26 @@ func (h *Transactions) change(c *frame.Call, do func(context.Context, message.ID
 	if err := c.RefuseFields(); err != nil {
 		return err
 	}
-	id, err := h.Lookup.Resolve(c.Param("id"), c.MayPublish)
+	id, err := idToSettle(c, h.Lookup)
 	if err != nil {
 		return err
 	}
-	c.Park()
 	return c.Result(do(c.Context(), id))
 }
 
 // @ID			takeTransactionChecks
 // @Summary		Take the undecided transactions of a producer group
-// @Description	Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those of the topics on which it has PUB.
+// @Description	Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those that it may decide: its own, and all of the topics on which it has PUB and SUB.
 // @Tags		Transactions
 // @Param		producerGroup	path		string	true	"The producer group"
 // @Success		200				{object}	wire.TransactionChecks
 // @Router		/v1/producer-groups/{producerGroup}/checks [post]
 func (h *Transactions) checks(c *frame.Call) error {
 	page, _ := messagePage(c, h.ReplyBytes())
-	poll := txn.Poll{Group: c.Param("producerGroup"), Wait: time.Duration(c.Query.WaitMs()) * time.Millisecond, May: c.MayPublish}
+	poll := txn.Poll{
+		Group: c.Param("producerGroup"), Wait: time.Duration(c.Query.WaitMs()) * time.Millisecond,
+		May: func(topic, sender string) bool { return maySettle(c, topic, sender) },
+	}
 	if err := cmp.Or(c.Query.Err(), wire.CheckName("producer group", poll.Group), c.RefuseFields()); err != nil {
 		return err
 	}

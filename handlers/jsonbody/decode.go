@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"unicode/utf8"
+
+	"github.com/cometmq/cometmq/service/suggest"
 
 	"github.com/cometmq/cometmq/openapi/wire"
 )
@@ -42,7 +43,7 @@ func checkDepth(text []byte, maxDepth int) error {
 			at = endOfString(text, at) - 1
 		case '{', '[':
 			if depth++; depth > maxDepth {
-				return malformed("the JSON is nested more than %d deep at %s", maxDepth, position(text, at))
+				return malformed("the JSON is nested more than %d deep at %s", maxDepth, suggest.Position(text, at))
 			}
 		case '}', ']':
 			depth--
@@ -100,10 +101,5 @@ func syntaxError(text []byte, err *json.SyntaxError) error {
 	case found == '/' || found == '#':
 		hint = "; JSON has no comments"
 	}
-	return malformed("the body is not valid JSON: %v at %s%s", err, position(text, at), hint)
-}
-
-func position(text []byte, at int) string {
-	lineStart := bytes.LastIndexByte(text[:at], '\n') + 1
-	return fmt.Sprintf("line %d, column %d", bytes.Count(text[:at], []byte("\n"))+1, utf8.RuneCount(text[lineStart:at])+1)
+	return malformed("the body is not valid JSON: %v at %s%s", err, suggest.Position(text, at), hint)
 }

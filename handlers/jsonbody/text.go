@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/cometmq/cometmq/service/suggest"
+
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/cometmq/cometmq/openapi/wire"
@@ -48,7 +50,7 @@ func ToUTF8(data []byte, contentType string) ([]byte, error) {
 	for {
 		r, size := utf8.DecodeRune(data[at:])
 		if r == utf8.RuneError && size == 1 {
-			return nil, malformed("the body is not UTF-8: byte 0x%02x at %s; save it as UTF-8, or send it with charset=windows-1252 if that is what it is", data[at], position(data, at))
+			return nil, malformed("the body is not UTF-8: byte 0x%02x at %s; save it as UTF-8, or send it with charset=windows-1252 if that is what it is", data[at], suggest.Position(data, at))
 		}
 		at += size
 	}

@@ -19,6 +19,8 @@ type Error struct {
 	ResponseCode int `json:"responseCode" validate:"required" example:"17"`
 	// Whether the same request may succeed later. After a 504, repeat it with the same idempotency key.
 	Retriable bool `json:"retriable" validate:"required" example:"false"`
+	// Set on the 403 of a paused group, which passes when the group is resumed.
+	GroupPaused bool `json:"groupPaused,omitempty"`
 	// The id of the message concerned, such as a request that got no reply.
 	ID string `json:"id,omitempty"`
 	// The index of the message that made a batch fail.

@@ -77,7 +77,9 @@ type Group struct {
 // CheckConsume returns the error for a receive or pull by a paused group.
 func (g *Group) CheckConsume() error {
 	if !g.ConsumeEnable {
-		return wire.CodeNoPermission.Errorf("group %q is paused; set its consumeEnable to true to resume", g.Name)
+		refusal := wire.CodeNoPermission.Errorf("group %q is paused; set its consumeEnable to true to resume", g.Name)
+		refusal.GroupPaused = true
+		return refusal
 	}
 	return nil
 }

@@ -105,9 +105,12 @@ func (b *Batch) DecodeBatch(data []byte) error {
 func (b *Batch) DecodeLines(data []byte) error {
 	b.scanner = scanner{data: data}
 	for !b.atEnd() {
-		if bytes.HasPrefix(b.data[b.at:], byteOrderMark) {
+		switch {
+		case bytes.HasPrefix(b.data[b.at:], byteOrderMark):
 			b.at += len(byteOrderMark)
-		} else {
+		case b.data[b.at] == '[' && len(b.Drafts) == 0:
+			return wire.CodeMalformedRequest.Errorf("the body is a JSON array, but its Content-Type says one message per line; send it as application/json")
+		default:
 			b.item()
 		}
 	}

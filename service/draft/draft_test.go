@@ -56,7 +56,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		``:                                 "is empty",
 		`[{"body":1}]`:                     "/messages/batch",
 		`{"body":1`:                        "end of the request",
-		`{"body":1}x`:                      "at byte 10",
+		`{"body":1}x`:                      "at line 1, column 11",
 		`{body:1}`:                         "double quotes",
 		"{\"body\":\"\xff\"}":              "UTF-8",
 		`{"body":1,"delay":5}`:             `"delay"; did you mean "delayMs"`,

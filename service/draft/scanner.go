@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"github.com/cometmq/cometmq/service/suggest"
+
 	"github.com/cometmq/cometmq/openapi/wire"
 )
 
@@ -31,7 +33,7 @@ func (s *scanner) expected(what string) {
 		r, _ := utf8.DecodeRune(s.data[s.at:])
 		found = fmt.Sprintf("%q", r)
 	}
-	s.fail(wire.CodeMalformedRequest.Errorf("the request is not valid JSON: expected %s but found %s at byte %d", what, found, s.at))
+	s.fail(wire.CodeMalformedRequest.Errorf("the request is not valid JSON: expected %s but found %s at %s", what, found, suggest.Position(s.data, min(s.at, len(s.data)))))
 }
 
 // peek skips white space and returns the next byte, or 0 at the end.

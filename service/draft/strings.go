@@ -6,6 +6,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/cometmq/cometmq/service/suggest"
+
 	"github.com/cometmq/cometmq/openapi/wire"
 )
 
@@ -81,7 +83,7 @@ func (s *scanner) multiByte() {
 	for s.at < len(s.data) && s.data[s.at] >= utf8.RuneSelf {
 		_, size := utf8.DecodeRune(s.data[s.at:])
 		if size == 1 {
-			s.fail(wire.CodeMalformedRequest.Errorf("the request is not valid UTF-8 at byte %d; save it as UTF-8, or send bytes as bodyBase64", s.at))
+			s.fail(wire.CodeMalformedRequest.Errorf("the request is not valid UTF-8 at %s; save it as UTF-8, or send bytes as bodyBase64", suggest.Position(s.data, s.at)))
 			return
 		}
 		s.at += size

@@ -37,7 +37,7 @@ func liveEveryLife(t *testing.T, r *sendtest.Rig, restart func()) {
 	r.Must(r.Produce.Claim(ctx, r.Request(`[{"body":1}]`, "only claimed")))
 	parked := begin(`,"checkAfterMs":0`)
 	for range txn.DefaultRules.MaxChecks {
-		r.List(r.Txn.Checks(ctx, txn.Poll{Group: "p", May: func(string) bool { return true }}, sendtest.Page(9)))
+		r.List(r.Txn.Checks(ctx, txn.Poll{Group: "p", May: func(_, _ string) bool { return true }}, sendtest.Page(9)))
 		r.Pass(txn.DefaultRules.CheckInterval)
 	}
 	r.WantState(parked, "parked")

@@ -41,6 +41,8 @@ type Item struct {
 	Holds int
 	// Note belongs to the capability that decides the message's state.
 	Note []byte
+	// Sender is the account that sent the message, or empty if access control was off.
+	Sender string
 }
 
 // Origin is the identity that a copy of the item's message keeps.
@@ -54,7 +56,7 @@ func (it *Item) Place(broker, topic string, id message.ID) *message.Place {
 }
 
 func (it *Item) encode() []byte {
-	w := make(record.Writer, 0, 48+len(it.Note))
+	w := make(record.Writer, 0, 48+len(it.Note)+len(it.Sender))
 	w.Uint(uint64(it.Ref.Position))
 	w.Uint(uint64(it.Ref.Size))
 	w.Uint(uint64(it.Ref.Sum))
@@ -66,6 +68,9 @@ func (it *Item) encode() []byte {
 	w.Bool(it.IsTransaction)
 	w.Uint(uint64(it.Holds))
 	w.Bytes(it.Note)
+	if it.Sender != "" {
+		w.Text(it.Sender)
+	}
 	return w
 }
 
@@ -75,6 +80,9 @@ func decodeItem(data []byte) (Item, error) {
 		Ref:   store.Ref{Position: store.Position(r.Uint()), Size: uint32(r.Uint()), Sum: uint32(r.Uint())},
 		State: State(r.Uint()), QueueID: int(r.Uint()), Offset: r.Int(),
 		StoredAtMs: r.Int(), DeliverAtMs: r.Int(), IsTransaction: r.Bool(), Holds: int(r.Uint()), Note: r.Bytes(),
+	}
+	if r.Left() > 0 {
+		it.Sender = r.Text()
 	}
 	if it.State >= stateCount {
 		r.Fail()

@@ -2,6 +2,7 @@
 package lookup
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -33,6 +34,21 @@ func (s *Service) Resolve(text string, may func(topic string) bool) (message.ID,
 		}
 	}
 	return message.ID{}, message.NotFound(text)
+}
+
+// Sender returns the account that sent a delayed or half message. It is empty for any other id.
+func (s *Service) Sender(ctx context.Context, id message.ID) (string, error) {
+	it, err := s.keep.Get(id)
+	if errors.Is(err, held.ErrNotFound) {
+		// A new master may have yet to apply the send.
+		if err = s.store.Barrier(ctx); err == nil {
+			it, err = s.keep.Get(id)
+		}
+	}
+	if errors.Is(err, held.ErrNotFound) {
+		return "", nil
+	}
+	return it.Sender, err
 }
 
 // Message returns the JSON of a wire.MessageDetail.

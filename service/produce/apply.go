@@ -114,7 +114,7 @@ func (s *Service) applySend(e *store.Entry, r *record.Reader) (any, error) {
 func (s *Service) storeItem(e *store.Entry, topic store.TopicID, it *item, view *message.View, result *Result) {
 	ref := e.Ref(it.from, it.size)
 	*result = Result{QueueID: it.queueID, Offset: message.NoOffset, StoredAtMs: e.TimeMs}
-	if it.plan.IsNow() && !it.isHalf {
+	if !it.isHeld() {
 		q := store.Queue{Topic: topic, ID: it.queueID}
 		result.Offset = view.Enqueue(e, q, ref, filter.TagHash(view.Tag()))
 		result.ID = message.QueuedID(q, result.Offset)
@@ -127,7 +127,7 @@ func (s *Service) storeItem(e *store.Entry, topic store.TopicID, it *item, view 
 		timer = delay.NewTimer(dueMs, it.plan.Level, view.Keys)
 	}
 	result.ID = s.keep.NewID(topic)
-	kept := held.Item{Ref: ref, QueueID: it.queueID, Offset: message.NoOffset, StoredAtMs: e.TimeMs, DeliverAtMs: result.DeliverAtMs}
+	kept := held.Item{Ref: ref, QueueID: it.queueID, Offset: message.NoOffset, StoredAtMs: e.TimeMs, DeliverAtMs: result.DeliverAtMs, Sender: it.sender}
 	if it.isHalf {
 		s.transactions.Prepare(result.ID, kept, string(view.ProducerGroup), e.TimeMs+it.checkAfterMs, timer)
 	} else {

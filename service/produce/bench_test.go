@@ -124,7 +124,7 @@ func benchTransactions(b *testing.B, r *sendtest.Rig, size int) func() {
 			cursor = r.List(r.Txn.List(txn.Query{Cursor: cursor, May: anyTopic}, sendtest.Page(pageSize))).NextCursor
 		}
 		for range size / pageSize {
-			due := r.List(r.Txn.Checks(b.Context(), txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(pageSize))).Messages
+			due := r.List(r.Txn.Checks(b.Context(), txn.Poll{Group: "p", May: anySender}, sendtest.Page(pageSize))).Messages
 			for i := range pageSize {
 				_, id, _ := message.ParseID(due[i].ID)
 				_, err := r.Txn.Commit(b.Context(), id)
@@ -134,3 +134,5 @@ func benchTransactions(b *testing.B, r *sendtest.Rig, size int) func() {
 		r.Must(r.Store.Checkpoint())
 	}
 }
+
+func anySender(_, _ string) bool { return true }

@@ -41,6 +41,7 @@ const (
 	hasPlan = 1 << iota
 	hasCheck
 	hasKey
+	hasSender
 	allParts = 1<<iota - 1
 )
 
@@ -53,11 +54,15 @@ type item struct {
 	isKeyed      bool
 	index        int
 	digest       uint64
+	// sender is set only for a message that is held.
+	sender string
 
 	// The rest is filled in by Apply.
 	from, size int
 	record     *keyRecord
 }
+
+func (it *item) isHeld() bool { return it.isHalf || !it.plan.IsNow() }
 
 func (it *item) write(w *record.Writer, content *message.Content) {
 	parts := len(*w)
@@ -75,6 +80,10 @@ func (it *item) write(w *record.Writer, content *message.Content) {
 		(*w)[parts] |= hasKey
 		w.Uint(uint64(it.index))
 		writeDigest(w, it.digest)
+	}
+	if it.sender != "" {
+		(*w)[parts] |= hasSender
+		w.Text(it.sender)
 	}
 	head := content.AppendHead(make([]byte, 0, 256))
 	w.Uint(uint64(len(head) + len(content.Body)))
@@ -95,6 +104,9 @@ func (it *item) read(r *record.Reader) {
 	}
 	if it.isKeyed {
 		it.index, it.digest = int(r.Uint()), readDigest(r)
+	}
+	if parts&hasSender != 0 {
+		it.sender = r.Text()
 	}
 	it.size = len(r.Bytes())
 	it.from = r.Offset() - it.size

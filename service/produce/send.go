@@ -29,6 +29,8 @@ const (
 type Request struct {
 	Topic  string
 	Drafts []draft.Draft
+	// Sender is the account that sends, if access control is on.
+	Sender string
 	// IsBatch makes an error name the index of its message.
 	IsBatch bool
 	// BatchKey is the idempotency key, at its Index, of each draft that has none of its own.
@@ -151,6 +153,9 @@ func (s *Service) encode(w *record.Writer, topic *catalog.Topic, req *Request) e
 		}
 		if err != nil {
 			return req.blame(d, err)
+		}
+		if it.isHeld() {
+			it.sender = req.Sender
 		}
 		it.write(w, &d.Content)
 	}

@@ -1,4 +1,4 @@
-// Package suggest finds the known name that a mistyped one was probably meant to be.
+// Package suggest helps an error point at its cause: the name that was probably meant, or the place in a text.
 package suggest
 
 import "strings"

@@ -41,7 +41,7 @@ func (s *Service) enter(id message.ID, was, it *held.Item, state held.State, h *
 	s.keep.Put(id, was, it)
 	s.undecided.Put(undecidedKey(id), append([]byte{byte(state)}, h.group...))
 	if state == held.Prepared {
-		s.checks.Put(id.AppendKey(checkBound(h.group, h.nextCheckMs)), []byte{})
+		s.checks.Put(id.AppendKey(checkBound(h.group, h.nextCheckMs)), append([]byte{}, it.Sender...))
 		s.wake(h.group, h.nextCheckMs)
 	}
 	s.count(id, it, 1)

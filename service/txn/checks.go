@@ -18,8 +18,8 @@ const longestSleep = time.Second
 type Poll struct {
 	Group string
 	Wait  time.Duration
-	// May says whether the producer may decide a topic's transactions.
-	May func(topic string) bool
+	// May says whether the producer may see and decide what an account has sent to a topic.
+	May func(topic, sender string) bool
 }
 
 // check is one that was handed out.
@@ -112,13 +112,13 @@ func (s *Service) await(ctx context.Context, poll Poll, deadline time.Time, most
 // due lists as many due transactions as a page holds. With none, it says how long to sleep.
 func (s *Service) due(poll Poll, most, mostBytes int) (ids []message.ID, sleep time.Duration, err error) {
 	view, nowMs, sleep := s.catalog.View(), s.store.NowMs(), longestSleep
-	err = s.checks.Scan(checkBound(poll.Group, 0), checkBound(poll.Group, nowMs+sleep.Milliseconds()), func(key, _ []byte) bool {
+	err = s.checks.Scan(checkBound(poll.Group, 0), checkBound(poll.Group, nowMs+sleep.Milliseconds()), func(key, sender []byte) bool {
 		if atMs := int64(binary.BigEndian.Uint64(key[len(poll.Group)+1:])); atMs > nowMs {
 			sleep = time.Duration(atMs-nowMs) * time.Millisecond
 			return false
 		}
 		id := message.IDFromKey(key)
-		if topic := view.TopicByID(id.Topic); topic != nil && poll.May(topic.Name) {
+		if topic := view.TopicByID(id.Topic); topic != nil && poll.May(topic.Name, string(sender)) {
 			ids = append(ids, id)
 		}
 		return len(ids) < most

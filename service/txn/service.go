@@ -46,7 +46,8 @@ type Service struct {
 	// undecided has a key of number and id for each prepared or parked transaction, and as its
 	// value the state and the group.
 	undecided *store.Table
-	// checks has a key of group, zero, time of the next check and id for each prepared transaction.
+	// checks has a key of group, zero, time of the next check and id for each prepared transaction,
+	// and as its value the sender.
 	checks *store.Table
 
 	// mu guards what follows from requests. Apply, the only writer of counts, reads it freely.

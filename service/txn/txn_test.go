@@ -25,7 +25,7 @@ func begin(r *sendtest.Rig, body int, more string) message.ID {
 }
 
 func checks(r *sendtest.Rig) []wire.Transaction {
-	return r.List(r.Txn.Checks(context.Background(), txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(10))).Messages
+	return r.List(r.Txn.Checks(context.Background(), txn.Poll{Group: "p", May: anySender}, sendtest.Page(10))).Messages
 }
 
 func second[T any](_ T, err error) error { return err }
@@ -84,10 +84,10 @@ func TestOnlyChecksHandedOutCountTowardParking(t *testing.T) {
 		r.Trim()
 		gone, leave := context.WithCancel(t.Context())
 		leave()
-		r.List(r.Txn.Checks(gone, txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(1)))
-		r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "other", May: anyTopic}, sendtest.Page(1)))
-		r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: func(string) bool { return false }}, sendtest.Page(1)))
-		if ready, err := r.Txn.AwaitCheck(t.Context(), txn.Poll{Group: "p", May: anyTopic}); !ready || err != nil {
+		r.List(r.Txn.Checks(gone, txn.Poll{Group: "p", May: anySender}, sendtest.Page(1)))
+		r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "other", May: anySender}, sendtest.Page(1)))
+		r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: func(_, _ string) bool { return false }}, sendtest.Page(1)))
+		if ready, err := r.Txn.AwaitCheck(t.Context(), txn.Poll{Group: "p", May: anySender}); !ready || err != nil {
 			t.Fatalf("the probe gave %v, %v", ready, err)
 		}
 		for n := 1; n <= 15; n++ {
@@ -135,7 +135,7 @@ func TestAPollWakesForANewTransaction(t *testing.T) {
 	r := sendtest.Open(t)
 	polled := make(chan []byte)
 	go func() {
-		encoded, _ := r.Txn.Checks(t.Context(), txn.Poll{Group: "p", Wait: time.Minute, May: anyTopic}, sendtest.Page(1))
+		encoded, _ := r.Txn.Checks(t.Context(), txn.Poll{Group: "p", Wait: time.Minute, May: anySender}, sendtest.Page(1))
 		polled <- encoded
 	}()
 	begin(r, 1, `,"checkAfterMs":0`)
@@ -150,7 +150,7 @@ func TestAPollSleepsThroughTransactionsThatAreNotYetDue(t *testing.T) {
 	begin(r, 0, `,"checkAfterMs":0`)
 	// Each look of the poll asks about that first transaction.
 	var looks atomic.Int64
-	poll := txn.Poll{Group: "p", Wait: time.Hour, May: func(string) bool { looks.Add(1); return false }}
+	poll := txn.Poll{Group: "p", Wait: time.Hour, May: func(_, _ string) bool { looks.Add(1); return false }}
 	ctx, leave := context.WithCancel(t.Context())
 	var polling sync.WaitGroup
 	polling.Go(func() { _, _ = r.Txn.AwaitCheck(ctx, poll) })
@@ -171,8 +171,8 @@ func TestAPollThatLosesARaceKeepsToItsSize(t *testing.T) {
 	for i := range 3 {
 		begin(r, i, `,"checkAfterMs":0`)
 	}
-	rival := sync.OnceFunc(func() { r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(1))) })
-	poll := txn.Poll{Group: "p", May: func(string) bool { rival(); return true }}
+	rival := sync.OnceFunc(func() { r.List(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: anySender}, sendtest.Page(1))) })
+	poll := txn.Poll{Group: "p", May: func(_, _ string) bool { rival(); return true }}
 	got := sendtest.Bodies(r.List(r.Txn.Checks(t.Context(), poll, &message.Page{Max: 10, MaxBytes: 1})))
 	if !slices.Equal(got, []string{"1"}) {
 		t.Errorf("a page with room for one holds %v", got)
@@ -190,7 +190,7 @@ func TestADamagedTransactionCostsNoOtherItsChecksAndIsNamed(t *testing.T) {
 	r.Must(second(r.Txn.Commit(t.Context(), sound)))
 	r.Pass(time.Minute)
 	for _, err := range []error{
-		second(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: anyTopic}, sendtest.Page(9))),
+		second(r.Txn.Checks(t.Context(), txn.Poll{Group: "p", May: anySender}, sendtest.Page(9))),
 		second(r.Txn.List(txn.Query{May: anyTopic}, sendtest.Page(9))),
 	} {
 		if !errors.Is(err, store.ErrDamaged) || !strings.Contains(err.Error(), damaged.Text(sendtest.Broker)) {
@@ -221,3 +221,5 @@ func TestTheListIsOldestFirstAndGoesWithItsTopic(t *testing.T) {
 		t.Error("a deleted topic keeps its transactions")
 	}
 }
+
+func anySender(_, _ string) bool { return true }

@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"net/http"
+	"errors"
 	"time"
+
+	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
 
 	"github.com/spf13/cobra"
 
@@ -87,29 +89,18 @@ func consume(r *run, params api.ReceiveParams, count int, idle time.Duration) er
 	return nil
 }
 
-// receive waits while the group is paused. That is a 403 like a missing permission, so it asks which;
-// and since the group may be resumed before the question, only a second unexplained 403 is final.
+// receive waits while the group is paused.
 func receive(r *run, params *api.ReceiveParams) (answer[messagePage], error) {
-	for said, unexplained := false, 0; ; {
+	for said := false; ; said = true {
 		page, err := throughOutages(r.ctx, r, func() (answer[messagePage], error) {
 			return read[messagePage](r.client.Receive(r.ctx, r.args[0], r.args[1], params))
 		})
-		if !refusedWith(err, http.StatusForbidden) {
+		if refusal, ok := errors.AsType[*cometmq.APIError](err); !ok || refusal.GroupPaused == nil || !*refusal.GroupPaused {
 			return page, err
-		}
-		group, groupErr := throughOutages(r.ctx, r, func() (answer[api.Group], error) {
-			return read[api.Group](r.client.GetGroup(r.ctx, r.args[0]))
-		})
-		if groupErr != nil || group.value.ConsumeEnable {
-			if unexplained++; unexplained == 2 {
-				return page, err
-			}
-			continue
 		}
 		if !said {
 			r.note("group %s is paused; waiting for `cometmq group put %[1]s --paused=false`", r.args[0])
 		}
-		said, unexplained = true, 0
 		rest(r.ctx)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"sync"
 	"time"
 
@@ -44,8 +43,6 @@ type consumer struct {
 	client       *Client
 	group, topic string
 	handle       Handler
-	// refused says that the last receive got a 403 which no pause explains.
-	refused bool
 }
 
 // Consume hands a group's messages to handle until ctx ends. It then waits for the running handlers,
@@ -83,8 +80,8 @@ func (c *consumer) run(ctx context.Context) error {
 		messages, err := c.receive(ctx, free)
 		switch {
 		case err == nil || ctx.Err() != nil:
-			failures, c.refused = 0, false
-		case retriable(err) || c.mayBePaused(ctx, err):
+			failures = 0
+		case retriable(err) || isPause(err):
 			c.OnError(fmt.Errorf("receiving: %w", err))
 			backOff(ctx, failures, err)
 			failures++
@@ -102,19 +99,9 @@ func (c *consumer) run(ctx context.Context) error {
 	return nil
 }
 
-// mayBePaused tells a paused group from a missing permission, since both are a 403. The group may
-// have been resumed between the refusal and the question, so only a second such refusal is final.
-func (c *consumer) mayBePaused(ctx context.Context, err error) bool {
-	if refusal, ok := errors.AsType[*APIError](err); !ok || refusal.Status != http.StatusForbidden {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
-	group, err := c.client.GetGroupWithResponse(ctx, c.group)
-	paused := err != nil && retriable(err) || err == nil && group.JSON200 != nil && !group.JSON200.ConsumeEnable
-	final := c.refused && !paused
-	c.refused = !paused
-	return !final
+func isPause(err error) bool {
+	refusal, ok := errors.AsType[*APIError](err)
+	return ok && refusal.GroupPaused != nil && *refusal.GroupPaused
 }
 
 func (c *consumer) receive(ctx context.Context, most int) ([]api.ReceivedMessage, error) {

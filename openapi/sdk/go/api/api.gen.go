@@ -2851,6 +2851,9 @@ type Problem struct {
 	// Example: topic "orders" does not exist; create it with PUT /v1/topics/orders
 	Detail string `json:"detail"`
 
+	// GroupPaused Set on the 403 of a paused group, which passes when the group is resumed.
+	GroupPaused *bool `json:"groupPaused,omitempty"`
+
 	// ID The id of the message concerned, such as a request that got no reply.
 	ID *string `json:"id,omitempty"`
 
@@ -6014,7 +6017,7 @@ type ClientInterface interface {
 
 	// CancelMessage Cancel a scheduled message
 	//
-	// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the message's topic.
+	// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the topic, and SUB too for another account's message.
 	//
 	// Corresponds with DELETE /v1/messages/{id} (the `CancelMessage` operationId).
 	CancelMessage(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -6120,7 +6123,7 @@ type ClientInterface interface {
 
 	// TakeTransactionChecks Take the undecided transactions of a producer group
 	//
-	// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those of the topics on which it has PUB.
+	// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those that it may decide: its own, and all of the topics on which it has PUB and SUB.
 	//
 	// Corresponds with POST /v1/producer-groups/{producerGroup}/checks (the `TakeTransactionChecks` operationId).
 	TakeTransactionChecks(ctx context.Context, producerGroup string, params *TakeTransactionChecksParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -6388,21 +6391,21 @@ type ClientInterface interface {
 
 	// CommitTransaction Commit a transaction
 	//
-	// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic.
+	// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 	//
 	// Corresponds with POST /v1/transactions/{id}/commit (the `CommitTransaction` operationId).
 	CommitTransaction(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ResumeTransaction Have an undecided transaction checked again
 	//
-	// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic.
+	// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 	//
 	// Corresponds with POST /v1/transactions/{id}/resume (the `ResumeTransaction` operationId).
 	ResumeTransaction(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RollbackTransaction Roll a transaction back
 	//
-	// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic.
+	// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 	//
 	// Corresponds with POST /v1/transactions/{id}/rollback (the `RollbackTransaction` operationId).
 	RollbackTransaction(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -8179,7 +8182,7 @@ func (c *Client) PutKV(ctx context.Context, namespace string, key string, body P
 
 // CancelMessage Cancel a scheduled message
 //
-// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the message's topic.
+// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the topic, and SUB too for another account's message.
 //
 // Corresponds with DELETE /v1/messages/{id} (the `CancelMessage` operationId).
 func (c *Client) CancelMessage(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -8425,7 +8428,7 @@ func (c *Client) DeleteTopicRoute(ctx context.Context, topic string, reqEditors 
 
 // TakeTransactionChecks Take the undecided transactions of a producer group
 //
-// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those of the topics on which it has PUB.
+// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those that it may decide: its own, and all of the topics on which it has PUB and SUB.
 //
 // Corresponds with POST /v1/producer-groups/{producerGroup}/checks (the `TakeTransactionChecks` operationId).
 func (c *Client) TakeTransactionChecks(ctx context.Context, producerGroup string, params *TakeTransactionChecksParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -9053,7 +9056,7 @@ func (c *Client) ListTransactions(ctx context.Context, params *ListTransactionsP
 
 // CommitTransaction Commit a transaction
 //
-// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic.
+// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 //
 // Corresponds with POST /v1/transactions/{id}/commit (the `CommitTransaction` operationId).
 func (c *Client) CommitTransaction(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -9070,7 +9073,7 @@ func (c *Client) CommitTransaction(ctx context.Context, id string, reqEditors ..
 
 // ResumeTransaction Have an undecided transaction checked again
 //
-// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic.
+// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 //
 // Corresponds with POST /v1/transactions/{id}/resume (the `ResumeTransaction` operationId).
 func (c *Client) ResumeTransaction(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -9087,7 +9090,7 @@ func (c *Client) ResumeTransaction(ctx context.Context, id string, reqEditors ..
 
 // RollbackTransaction Roll a transaction back
 //
-// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic.
+// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 //
 // Corresponds with POST /v1/transactions/{id}/rollback (the `RollbackTransaction` operationId).
 func (c *Client) RollbackTransaction(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -17482,7 +17485,7 @@ type ClientWithResponsesInterface interface {
 
 	// CancelMessageWithResponse Cancel a scheduled message
 	//
-	// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the message's topic.
+	// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the topic, and SUB too for another account's message.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -17608,7 +17611,7 @@ type ClientWithResponsesInterface interface {
 
 	// TakeTransactionChecksWithResponse Take the undecided transactions of a producer group
 	//
-	// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those of the topics on which it has PUB.
+	// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those that it may decide: its own, and all of the topics on which it has PUB and SUB.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -17922,7 +17925,7 @@ type ClientWithResponsesInterface interface {
 
 	// CommitTransactionWithResponse Commit a transaction
 	//
-	// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic.
+	// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -17931,7 +17934,7 @@ type ClientWithResponsesInterface interface {
 
 	// ResumeTransactionWithResponse Have an undecided transaction checked again
 	//
-	// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic.
+	// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -17940,7 +17943,7 @@ type ClientWithResponsesInterface interface {
 
 	// RollbackTransactionWithResponse Roll a transaction back
 	//
-	// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic.
+	// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -26000,7 +26003,7 @@ func (c *ClientWithResponses) PutKVWithResponse(ctx context.Context, namespace s
 
 // CancelMessageWithResponse Cancel a scheduled message
 //
-// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the message's topic.
+// It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the topic, and SUB too for another account's message.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -26210,7 +26213,7 @@ func (c *ClientWithResponses) DeleteTopicRouteWithResponse(ctx context.Context, 
 
 // TakeTransactionChecksWithResponse Take the undecided transactions of a producer group
 //
-// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those of the topics on which it has PUB.
+// Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those that it may decide: its own, and all of the topics on which it has PUB and SUB.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -26740,7 +26743,7 @@ func (c *ClientWithResponses) ListTransactionsWithResponse(ctx context.Context, 
 
 // CommitTransactionWithResponse Commit a transaction
 //
-// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic.
+// Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -26755,7 +26758,7 @@ func (c *ClientWithResponses) CommitTransactionWithResponse(ctx context.Context,
 
 // ResumeTransactionWithResponse Have an undecided transaction checked again
 //
-// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic.
+// It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -26770,7 +26773,7 @@ func (c *ClientWithResponses) ResumeTransactionWithResponse(ctx context.Context,
 
 // RollbackTransactionWithResponse Roll a transaction back
 //
-// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic.
+// Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
 //
 // Returns a wrapper object for the known response body format(s).
 //

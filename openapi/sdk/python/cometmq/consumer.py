@@ -102,28 +102,18 @@ class Consumer:
         with self._changed:
             self._changed.wait_for(lambda: len(self._handling) < self._concurrency)
             free = self._concurrency - len(self._handling)
-        failures = refusals = 0
+        failures = 0
         while not self._stopping.is_set():
             try:
                 return self._receive(max=free)["messages"]
             except CometMQError as error:
-                if isinstance(error, ApiError) and error.status == 403:
-                    # The group may have been resumed between the refusal and the question, hence a second try.
-                    refusals = 0 if self._may_be_paused() else refusals + 1
-                    if refusals > 1:
-                        raise
-                elif not error.retriable:
+                paused = isinstance(error, ApiError) and error.problem.get("groupPaused", False)
+                if not paused and not error.retriable:
                     raise
                 log.warning("receiving from %s: %s", self._topic, error)
                 self._stopping.wait(back_off(failures, error))
                 failures += 1
         return []
-
-    def _may_be_paused(self) -> bool:
-        try:
-            return not self._client.get_group(self._group)["consumeEnable"]
-        except CometMQError as error:
-            return error.retriable
 
     def _process(self, handler: Callable[[Delivery], object], delivery: Delivery) -> None:
         try:

@@ -1052,6 +1052,8 @@ class Problem(TypedDict):
     code: ProblemCode
     # What was wrong and what to do about it.
     detail: str
+    # Set on the 403 of a paused group, which passes when the group is resumed.
+    groupPaused: NotRequired[bool]
     # The id of the message concerned, such as a request that got no reply.
     id: NotRequired[str]
     # The index of the message that made a batch fail.

@@ -917,7 +917,7 @@ class Operations:
     ) -> None:
         """
         Cancel a scheduled message. It is then never delivered. Once it has fallen due the answer is
-        a 409. It needs PUB on the message's topic.
+        a 409. It needs PUB on the topic, and SUB too for another account's message.
         """
         self._transport.json(Request("DELETE", f"/v1/messages/{segment(id)}"))
 
@@ -1050,7 +1050,8 @@ class Operations:
         """
         Take the undecided transactions of a producer group. Any producer of the group may then
         commit or roll back each one. Only a check that is handed out counts toward parking. An
-        account gets those of the topics on which it has PUB.
+        account gets those that it may decide: its own, and all of the topics on which it has PUB
+        and SUB.
         """
         return cast(models.TransactionChecks, self._transport.json(Request("POST", f"/v1/producer-groups/{segment(producer_group)}/checks", query={"max": max, "waitMs": wait_ms, "bodyEncoding": body_encoding}, held_ms=(wait_ms or 0))))
 
@@ -1461,7 +1462,8 @@ class Operations:
     ) -> models.TransactionResult:
         """
         Commit a transaction. Its message enters the queue, or waits out its delay. Repeating is
-        fine; after a rollback the answer is a 409. It needs PUB on the topic.
+        fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for
+        another account's transaction.
         """
         return cast(models.TransactionResult, self._transport.json(Request("POST", f"/v1/transactions/{segment(id)}/commit")))
 
@@ -1471,7 +1473,8 @@ class Operations:
     ) -> models.TransactionResult:
         """
         Have an undecided transaction checked again. It is due for a check at once, and its count of
-        checks starts again. A decided one gives a 409. It needs PUB on the topic.
+        checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for
+        another account's transaction.
         """
         return cast(models.TransactionResult, self._transport.json(Request("POST", f"/v1/transactions/{segment(id)}/resume")))
 
@@ -1481,6 +1484,7 @@ class Operations:
     ) -> models.TransactionResult:
         """
         Roll a transaction back. Its message is never delivered. Repeating is fine; after a commit
-        the answer is a 409. It needs PUB on the topic.
+        the answer is a 409. It needs PUB on the topic, and SUB too for another account's
+        transaction.
         """
         return cast(models.TransactionResult, self._transport.json(Request("POST", f"/v1/transactions/{segment(id)}/rollback")))

@@ -71,7 +71,6 @@ export class Consumer {
   async #run(params: Params<"receive">, concurrency: number): Promise<void> {
     const { signal } = this.#stopping;
     let failures = 0;
-    let refusals = 0;
     while (!signal.aborted) {
       const max = concurrency - this.#running.size;
       if (max === 0) {
@@ -80,29 +79,15 @@ export class Consumer {
       }
       try {
         const { messages } = await this.#api.receive({ ...params, max, waitMs: pollMs, bodyEncoding: "base64", signal });
-        failures = refusals = 0;
+        failures = 0;
         for (const message of messages) this.#start(message);
       } catch (error) {
         if (signal.aborted) return;
-        if (error instanceof ApiError && error.status === 403) {
-          // The group may have been resumed between the refusal and the question, hence a second try.
-          refusals = (await this.#mayBePaused(params.group)) ? 0 : refusals + 1;
-          if (refusals > 1) throw error;
-        } else if (!isRetriable(error)) {
-          throw error;
-        }
+        const paused = error instanceof ApiError && error.problem.groupPaused === true;
+        if (!paused && !isRetriable(error)) throw error;
         this.#onError(error);
         await sleep(backoffMs(failures++, error), signal);
       }
-    }
-  }
-
-  async #mayBePaused(group: string): Promise<boolean> {
-    const { signal } = this.#stopping;
-    try {
-      return !(await this.#api.getGroup({ group, signal })).consumeEnable;
-    } catch (error) {
-      return signal.aborted || isRetriable(error);
     }
   }
 

@@ -1273,7 +1273,7 @@ export interface paths {
         post?: never;
         /**
          * Cancel a scheduled message
-         * @description It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the message's topic.
+         * @description It is then never delivered. Once it has fallen due the answer is a 409. It needs PUB on the topic, and SUB too for another account's message.
          */
         delete: operations["cancelMessage"];
         options?: never;
@@ -1476,7 +1476,7 @@ export interface paths {
         put?: never;
         /**
          * Take the undecided transactions of a producer group
-         * @description Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those of the topics on which it has PUB.
+         * @description Any producer of the group may then commit or roll back each one. Only a check that is handed out counts toward parking. An account gets those that it may decide: its own, and all of the topics on which it has PUB and SUB.
          */
         post: operations["takeTransactionChecks"];
         delete?: never;
@@ -2013,7 +2013,7 @@ export interface paths {
         put?: never;
         /**
          * Commit a transaction
-         * @description Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic.
+         * @description Its message enters the queue, or waits out its delay. Repeating is fine; after a rollback the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
          */
         post: operations["commitTransaction"];
         delete?: never;
@@ -2033,7 +2033,7 @@ export interface paths {
         put?: never;
         /**
          * Have an undecided transaction checked again
-         * @description It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic.
+         * @description It is due for a check at once, and its count of checks starts again. A decided one gives a 409. It needs PUB on the topic, and SUB too for another account's transaction.
          */
         post: operations["resumeTransaction"];
         delete?: never;
@@ -2053,7 +2053,7 @@ export interface paths {
         put?: never;
         /**
          * Roll a transaction back
-         * @description Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic.
+         * @description Its message is never delivered. Repeating is fine; after a commit the answer is a 409. It needs PUB on the topic, and SUB too for another account's transaction.
          */
         post: operations["rollbackTransaction"];
         delete?: never;
@@ -3770,6 +3770,8 @@ export interface components {
              * @example topic "orders" does not exist; create it with PUT /v1/topics/orders
              */
             detail: string;
+            /** @description Set on the 403 of a paused group, which passes when the group is resumed. */
+            groupPaused?: boolean;
             /** @description The id of the message concerned, such as a request that got no reply. */
             id?: string;
             /** @description The index of the message that made a batch fail. */
