@@ -109,6 +109,17 @@ func TestEachFormOfBatchGivesTheSameDraftsAndBlamesAnIndex(t *testing.T) {
 	}
 }
 
+func TestAFaultInLinesIsNamedByItsLineOrItsContentType(t *testing.T) {
+	for body, want := range map[string]string{
+		"{\"body\":0}\r\n\r\n{\"body\":\"é\",}\r\n": "line 3, column 13",
+		"\ufeff [{\"body\":0}]":                     "send it as application/json",
+	} {
+		if err := NewBatch(Limits{}).DecodeLines([]byte(body)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, not %s", body, err, want)
+		}
+	}
+}
+
 func TestARawBodyTakesItsFormFromItsType(t *testing.T) {
 	for _, c := range []struct {
 		contentType, body string
