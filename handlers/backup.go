@@ -28,7 +28,7 @@ func (h *Backups) routes() []frame.Route {
 // @ID			getBackup
 // @Summary		Back up a broker
 // @Description	One archive with every change that was answered before this request, taken while the broker serves. `cometmq restore` makes a data directory of it. A failure half-way cuts the connection.
-// @Tags		Cluster
+// @Tags		Brokers
 // @Produce		octet-stream
 // @Success		200	{file}	binary
 // @Router		/v1/brokers/{broker}/backup [get]

@@ -183,11 +183,11 @@ func (h *Clients) producers(c *frame.Call) error {
 // @Summary		Check that a filter compiles
 // @Description	One that does not is a 400 whose detail gives the position of the fault.
 // @Tags		Subscriptions
-// @Param		request	body		wire.FilterCheck	true	"The filter"
+// @Param		request	body		wire.FilterCheckRequest	true	"The filter"
 // @Success		200		{object}	wire.FilterCheckResult
 // @Router		/v1/filters/check [post]
 func (h *Clients) checkFilter(c *frame.Call) error {
-	var check wire.FilterCheck
+	var check wire.FilterCheckRequest
 	if err := c.Decode(&check); err != nil {
 		return err
 	}

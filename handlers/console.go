@@ -61,7 +61,7 @@ func serveExplorer(c *frame.Call) error {
 func servePageFile(c *frame.Call, name, policy string) error {
 	content, found := web.Open(name)
 	if !found {
-		return wire.CodeRouteNotFound.Errorf("the console has no file %.100q", name)
+		return wire.CodePathNotFound.Errorf("the console has no file %.100q", name)
 	}
 	// A gzip file ends with the checksum and length of what it holds.
 	var trailer [8]byte

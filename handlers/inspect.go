@@ -120,7 +120,7 @@ func (h *Inspect) entries(c *frame.Call) error {
 	return c.Result(h.Service.Entries(c.Topic, queueID, from, most))
 }
 
-// @ID			getTimeSpan
+// @ID			listTimeSpans
 // @Summary		Get how far behind in time a group is in each queue
 // @Tags		Offsets
 // @Success		200	{object}	wire.TimeSpanList
@@ -133,7 +133,7 @@ func addTimeSpans(sum *wire.TimeSpanList, next wire.TimeSpanList) {
 	sum.Queues = append(sum.Queues, next.Queues...)
 }
 
-// @ID			getCorrectionOffsets
+// @ID			listCorrectionOffsets
 // @Summary		Get the lowest committed offset in each queue of a topic
 // @Description	Offsets that retention has passed do not count. Nothing is changed, for the excluded groups either.
 // @Tags		Offsets

@@ -37,7 +37,7 @@ func (h *KV) routes() []frame.Route {
 
 // @ID			listKV
 // @Summary		List a namespace's keys and values
-// @Tags		Cluster
+// @Tags		Key-value
 // @Param		namespace	path		string	true	"The namespace"	example(ORDER_TOPIC_CONFIG)
 // @Success		200			{object}	wire.KVList
 // @Router		/v1/kv/{namespace} [get]
@@ -49,7 +49,7 @@ func (h *KV) list(c *frame.Call) error {
 // @ID			putKV
 // @Summary		Set a key's value
 // @Description	Each name server has its own store: write to all that should have the key.
-// @Tags		Cluster
+// @Tags		Key-value
 // @Param		namespace	path		string			true	"The namespace"	example(ORDER_TOPIC_CONFIG)
 // @Param		key			path		string			true	"The key"		example(orders)
 // @Param		request		body		wire.KVValue	true	"The value"
@@ -67,7 +67,7 @@ func (h *KV) put(c *frame.Call) error {
 
 // @ID			getKV
 // @Summary		Get a key's value
-// @Tags		Cluster
+// @Tags		Key-value
 // @Param		namespace	path		string	true	"The namespace"	example(ORDER_TOPIC_CONFIG)
 // @Param		key			path		string	true	"The key"		example(orders)
 // @Success		200			{object}	wire.KVEntry
@@ -83,7 +83,7 @@ func (h *KV) get(c *frame.Call) error {
 
 // @ID			deleteKV
 // @Summary		Delete a key
-// @Tags		Cluster
+// @Tags		Key-value
 // @Param		namespace	path	string	true	"The namespace"	example(ORDER_TOPIC_CONFIG)
 // @Param		key			path	string	true	"The key"		example(orders)
 // @Success		204

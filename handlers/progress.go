@@ -46,7 +46,7 @@ func (h *Progress) routes() []frame.Route {
 	}
 }
 
-// @ID			getLag
+// @ID			getGroupLag
 // @Summary		Get what a group has left to do
 // @Description	Lag is the unfinished messages that the filters accept, in-flight ones included: in all, by topic and by queue.
 // @Tags		Groups
@@ -109,7 +109,7 @@ func (h *Progress) reset(c *frame.Call) error {
 	return c.Result(h.Consume.Reset(c.Context(), c.Group, c.Topic, req))
 }
 
-// @ID			getTrace
+// @ID			getMessageTrace
 // @Summary		Get a message's history in each group
 // @Description	When it was stored and fell due, and each delivery, nack, ack and dead letter. It needs no set-up and lasts as long as the log.
 // @Tags		Messages

@@ -145,7 +145,7 @@ func (h *Pulls) searchOffset(c *frame.Call) error {
 	return answerOffset(c, func(queueID int) (int64, error) { return h.Pull.Search(c.Topic, queueID, at) })
 }
 
-// @ID			getOffset
+// @ID			getCommittedOffset
 // @Summary		Get a group's committed offset in a queue
 // @Description	The next offset to read. Receiving advances it too. It is a 404 before the first commit or delivery.
 // @Tags		Pulling
@@ -159,11 +159,11 @@ func (h *Pulls) offset(c *frame.Call) error {
 // @Summary		Commit a group's offset in a queue
 // @Description	It may go back. It voids the queue's leases, and is a 400 past the queue's end.
 // @Tags		Pulling
-// @Param		request	body		wire.CommitRequest	true	"The next offset to read"
+// @Param		request	body		wire.CommitOffsetRequest	true	"The next offset to read"
 // @Success		200		{object}	wire.Offset
 // @Router		/v1/groups/{group}/topics/{topic}/queues/{queueId}/offset [put]
 func (h *Pulls) commit(c *frame.Call) error {
-	var req wire.CommitRequest
+	var req wire.CommitOffsetRequest
 	if err := c.Decode(&req); err != nil {
 		return err
 	}

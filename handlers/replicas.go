@@ -42,7 +42,7 @@ func (h *Replicas) routes() []frame.Route {
 	}
 }
 
-// @ID			listReplicas
+// @ID			getReplicaSet
 // @Summary		List a broker's replicas
 // @Description	The master answers, with each replica's lag. With brokerId, that replica gives its own view, also while there is no master.
 // @Tags		Replicas
@@ -57,11 +57,11 @@ func (h *Replicas) list(c *frame.Call) error {
 // @Summary		Add a replica
 // @Description	The process must have been started with an empty directory, the broker's name and this id; it may take 30 seconds to answer. It joins as a learner, is filled from the master, and then gets a vote unless `learner` is set. Repeating the call changes nothing.
 // @Tags		Replicas
-// @Param		request	body		wire.NewReplica	true	"The process"
+// @Param		request	body		wire.AddReplicaRequest	true	"The process"
 // @Success		200		{object}	wire.ReplicaSet
 // @Router		/v1/brokers/{broker}/replicas [post]
 func (h *Replicas) add(c *frame.Call) error {
-	var added wire.NewReplica
+	var added wire.AddReplicaRequest
 	if err := c.Decode(&added); err != nil {
 		return err
 	}
@@ -115,11 +115,11 @@ func (h *Replicas) remove(c *frame.Call) error {
 // @Summary		Hand the master's role to another voter
 // @Description	Answers once the new master serves.
 // @Tags		Replicas
-// @Param		request	body		wire.HandOver	false	"The next master"
+// @Param		request	body		wire.HandOverRequest	false	"The next master"
 // @Success		200		{object}	wire.ReplicaSet
 // @Router		/v1/brokers/{broker}/hand-over [post]
 func (h *Replicas) handOver(c *frame.Call) error {
-	var next wire.HandOver
+	var next wire.HandOverRequest
 	if err := c.Decode(&next); err != nil {
 		return err
 	}

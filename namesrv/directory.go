@@ -153,7 +153,7 @@ func (b *broker) describeReplicas() []wire.ClusterReplica {
 		if member.Learner {
 			role = wire.RoleLearner
 		}
-		described[member.ID] = wire.ClusterReplica{ID: member.ID, Address: member.Address, Role: role, ReplicationLag: member.Lag}
+		described[member.ID] = wire.ClusterReplica{ID: member.ID, Address: member.Address, Role: role, ReplicationLag: member.ReplicationLag}
 	}
 	for id, r := range b.replicas {
 		role := r.report.Role

@@ -227,7 +227,7 @@ func TestZoneKeepsItsBrokersAndThoseWithoutAMaster(t *testing.T) {
 
 func TestClusterShowsLagAndReplicasThatNeverRegistered(t *testing.T) {
 	table, master := newTable(), report("a", 1, wire.RoleMaster, 3)
-	master.Members = []wire.ReplicaReport{{ID: 1, Address: "http://a-1"}, {ID: 2, Address: "http://a-2", Lag: 7}, {ID: 3, Address: "http://a-3", Learner: true, Lag: 90}}
+	master.Members = []wire.ReplicaReport{{ID: 1, Address: "http://a-1"}, {ID: 2, Address: "http://a-2", ReplicationLag: 7}, {ID: 3, Address: "http://a-3", Learner: true, ReplicationLag: 90}}
 	register(t, table, master)
 	register(t, table, report("a", 2, wire.RoleFollower, 3))
 	seen := wire.TimeOf(epoch)

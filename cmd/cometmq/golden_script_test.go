@@ -167,6 +167,8 @@ func (s *goldenScript) lastState() {
 	transaction := s.owe("at the end")
 	const idempotent = `{"body":"once","idempotencyKey":"kept"}`
 	id := s.do("POST "+goldenSend, idempotent).ID
+	stale := s.lease("handed out twice")
+	s.do("POST "+goldenBilling+"/nack", `{"receipts":[%q],"delayMs":0}`, stale)
 	receipt := s.lease("in flight")
 	s.do("POST "+goldenSend, `{"body":"behind its key","shardingKey":"in flight"}`)
 	s.do("POST "+goldenBilling+"/receive", "")
@@ -181,7 +183,7 @@ func (s *goldenScript) lastState() {
 		s.later("GET "+path, "")
 	}
 	s.later("POST "+goldenSend, idempotent)
-	s.later("POST "+goldenBilling+"/ack", fmt.Sprintf(`{"receipts":[%q]}`, receipt))
+	s.later("POST "+goldenBilling+"/ack", fmt.Sprintf(`{"receipts":[%q,%q]}`, receipt, stale))
 	s.later("POST /v1/transactions/"+transaction+"/commit", "")
 	s.later("POST "+goldenBilling+"/receive?max=100", "")
 	s.later("POST /v1/groups/audit/topics/orders/receive?max=100", "")
@@ -206,8 +208,14 @@ func forget(answer any) {
 func addGolden(t *testing.T, golden string) {
 	s := &goldenScript{t: t, clock: storetest.NewClock().Freeze()}
 	var err error
-	s.node, err = startNode(t, vfs.OS, filepath.Join(golden, "directory"), s.clock, "mappedFileSizeCommitLog=64KiB")
+	s.node, err = startNode(t, vfs.OS, filepath.Join(golden, "directory"), s.clock, "mappedFileSizeCommitLog=64KiB", "adminAccount=admin:golden")
 	check(t, err)
+	// Under access control, held messages and clients record their account.
+	guarded := s.node.Handler
+	s.node.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.SetBasicAuth("admin", "golden")
+		guarded.ServeHTTP(w, r)
+	})
 	s.beforeTheTrim()
 	s.sends()
 	s.consumers()

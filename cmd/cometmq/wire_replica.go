@@ -69,7 +69,7 @@ func standingOf(status replica.Status) peer.Standing {
 		standing.Role = wire.RoleMaster
 		for _, member := range status.Members {
 			standing.Members = append(standing.Members, wire.ReplicaReport{
-				ID: uint64(member.ID), Address: member.URL, Learner: !member.Voter, Lag: member.LagEntries,
+				ID: uint64(member.ID), Address: member.URL, Learner: !member.Voter, ReplicationLag: member.LagEntries,
 			})
 		}
 	case !status.Voter:

@@ -96,9 +96,9 @@ func TestPathsAsPeopleWriteThem(t *testing.T) {
 
 func TestUnknownPathsAndMethodsAreProblems(t *testing.T) {
 	router := newRouter(t, Options{}, route("POST", "/v1/topics/{topic}/messages", echo), route("GET", "/v1/topics/{topic}/messages", echo))
-	wantProblem(t, do(router, "GET", "/nothing", nil), wire.CodeRouteNotFound, "/docs")
-	wantProblem(t, do(router, "POST", "/v1/topic/t/messages", nil), wire.CodeRouteNotFound, "did you mean /v1/topics/{topic}/messages?")
-	wantProblem(t, do(router, "POST", "/topics/t/messages", nil), wire.CodeRouteNotFound, "did you mean")
+	wantProblem(t, do(router, "GET", "/nothing", nil), wire.CodePathNotFound, "/docs")
+	wantProblem(t, do(router, "POST", "/v1/topic/t/messages", nil), wire.CodePathNotFound, "did you mean /v1/topics/{topic}/messages?")
+	wantProblem(t, do(router, "POST", "/topics/t/messages", nil), wire.CodePathNotFound, "did you mean")
 	for _, method := range []string{"PUT", "BREW", "OPTIONS"} {
 		answer := do(router, method, "/v1/topics/t/messages", nil)
 		wantProblem(t, answer, wire.CodeMethodNotAllowed, "use GET, POST")

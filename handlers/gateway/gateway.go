@@ -94,7 +94,7 @@ func (g *Gateway) Routes(table []frame.Route) []frame.Route {
 		switch kind := route.Place.Kind; {
 		case kind == place.KindHere && route.Need == frame.NeedPeer:
 			routes[i].Handle = func(*frame.Call) error {
-				return wire.CodeRouteNotFound.Errorf("this is a name server, and %s is a broker's route", route.Path)
+				return wire.CodePathNotFound.Errorf("this is a name server, and %s is a broker's route", route.Path)
 			}
 		case kind != place.KindHere && kind != place.KindNameServer:
 			routes[i].Handle = g.handle

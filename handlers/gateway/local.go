@@ -40,7 +40,7 @@ func (l *Local) Routes(table []frame.Route) []frame.Route {
 		switch kind, handle := route.Place.Kind, route.Handle; {
 		case kind == place.KindNameServer && !l.HasNameServer:
 			route.Handle = func(*frame.Call) error {
-				return wire.CodeRouteNotFound.Errorf("this is a broker; send %s %s to a name server", route.Method, route.Path)
+				return wire.CodePathNotFound.Errorf("this is a broker; send %s %s to a name server", route.Method, route.Path)
 			}
 		case kind != place.KindHere && kind != place.KindNameServer:
 			route.Handle = func(c *frame.Call) error { return l.handle(c, handle) }

@@ -16,7 +16,7 @@ const (
 	CodeSubscriptionParseFailed   Code = "SUBSCRIPTION_PARSE_FAILED"
 	CodeUnauthenticated           Code = "UNAUTHENTICATED"
 	CodeNoPermission              Code = "NO_PERMISSION"
-	CodeRouteNotFound             Code = "ROUTE_NOT_FOUND"
+	CodePathNotFound              Code = "PATH_NOT_FOUND"
 	CodeQueryNotFound             Code = "QUERY_NOT_FOUND"
 	CodeTopicNotExist             Code = "TOPIC_NOT_EXIST"
 	CodeQueueNotExist             Code = "QUEUE_NOT_EXIST"
@@ -62,7 +62,7 @@ var codeKinds = map[Code]codeKind{
 	CodeSubscriptionParseFailed:   {400, 23, "Filter does not parse"},
 	CodeUnauthenticated:           {401, 16, "Credentials are missing or wrong"},
 	CodeNoPermission:              {403, 16, "No permission"},
-	CodeRouteNotFound:             {404, 3, "No such route"},
+	CodePathNotFound:              {404, 3, "No such path"},
 	CodeQueryNotFound:             {404, 22, "Not found"},
 	CodeTopicNotExist:             {404, 17, "Topic does not exist"},
 	CodeQueueNotExist:             {404, 29, "Queue does not exist"},

@@ -1,11 +1,11 @@
 package wire
 
-// FilterCheck is a filter to compile: a tag list or an SQL92 condition.
-type FilterCheck struct {
+// FilterCheckRequest is a filter to compile: a tag list or an SQL92 condition.
+type FilterCheckRequest struct {
 	// A tag filter, such as "a || b".
 	Tag string `json:"tag,omitempty"`
 	SQL string `json:"sql,omitempty" example:"amount > 100 AND TAGS = 'paid'"`
-} //@name FilterCheck
+} //@name FilterCheckRequest
 
 // FilterCheckResult says that a filter compiles. One that does not is a 400.
 type FilterCheckResult struct {

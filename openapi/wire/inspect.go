@@ -58,7 +58,7 @@ type QueueTimeSpan struct {
 	// When the message before the committed offset was stored. Absent if there is none.
 	LastConsumedAt Time `json:"lastConsumedAt,omitempty"`
 	// The age of the message at the committed offset; 0 if the group has caught up.
-	DelayMs int64 `json:"delayMs" format:"int64" example:"4200"`
+	OldestAgeMs int64 `json:"oldestAgeMs" format:"int64" example:"4200"`
 } //@name QueueTimeSpan
 
 // TimeSpanList is a group's place in time in each queue of a topic.
@@ -106,7 +106,7 @@ type GroupLagList struct {
 // CloneOffsetsRequest copies another group's committed offsets.
 type CloneOffsetsRequest struct {
 	// The group to copy from.
-	From string `json:"from" validate:"required" example:"billing"`
+	FromGroup string `json:"fromGroup" validate:"required" example:"billing"`
 	// Left out, every topic in which that group has offsets.
 	Topic string `json:"topic,omitempty" example:"orders"`
 	// Also copy a topic that the group's live pull clients no longer subscribe to.

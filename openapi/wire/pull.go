@@ -27,11 +27,11 @@ type Offset struct {
 	Offset int64 `json:"offset" format:"int64" example:"32"`
 } //@name Offset
 
-// CommitRequest sets a group's position in a queue.
-type CommitRequest struct {
+// CommitOffsetRequest sets a group's position in a queue.
+type CommitOffsetRequest struct {
 	// The next offset to read.
 	Offset *int64 `json:"offset" validate:"required,min=0" format:"int64" example:"32"`
-} //@name CommitRequest
+} //@name CommitOffsetRequest
 
 // SendBackRequest reports that a pulled message failed.
 type SendBackRequest struct {

@@ -36,7 +36,7 @@ type ReplicaReport struct {
 	// Whether the replica copies the log without voting.
 	Learner bool `json:"learner,omitempty"`
 	// How many committed log entries it lacks.
-	Lag uint64 `json:"lag,omitempty" format:"int64"`
+	ReplicationLag uint64 `json:"replicationLag,omitempty" format:"int64"`
 } //@name ReplicaReport
 
 // BrokerRegistration adds a replica to a name server or refreshes it.

@@ -41,18 +41,18 @@ type ReplicaProgress struct {
 	ReplicationLagBytes uint64 `json:"replicationLagBytes" format:"int64" example:"0"`
 } //@name ReplicaProgress
 
-// NewReplica is a broker process to take into a replica set.
-type NewReplica struct {
+// AddReplicaRequest is a broker process to take into a replica set.
+type AddReplicaRequest struct {
 	// The --id that it was started with.
 	ID int `json:"id" validate:"required,min=1,max=65535" example:"2"`
 	// Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
 	Address string `json:"address" validate:"required,max=512" example:"http://127.0.0.1:10912"`
 	// Keep it a learner. Otherwise it gets a vote once it has caught up.
 	Learner bool `json:"learner,omitempty"`
-} //@name NewReplica
+} //@name AddReplicaRequest
 
-// HandOver names the next master.
-type HandOver struct {
+// HandOverRequest names the next master.
+type HandOverRequest struct {
 	// A voter's replica id. Left out, it is the voter that is furthest along.
 	To int `json:"to,omitempty" validate:"omitempty,min=1,max=65535" example:"2"`
-} //@name HandOver
+} //@name HandOverRequest

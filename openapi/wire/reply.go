@@ -4,7 +4,7 @@ package wire
 type Reply struct {
 	MessageContent
 	// The id of the request.
-	RequestID string `json:"requestId" example:"AQhicm9rZXItYQcCBQ"`
+	RequestMessageID string `json:"requestMessageId" example:"AQhicm9rZXItYQcCBQ"`
 	// The id of the stored reply.
 	ID    string `json:"id,omitempty"`
 	Topic string `json:"topic,omitempty" example:"DefaultCluster_REPLY_TOPIC"`
@@ -20,7 +20,7 @@ type Reply struct {
 // ReplyResult says that a reply was handed to the asker.
 type ReplyResult struct {
 	// The id of the request.
-	RequestID string `json:"requestId" example:"AQhicm9rZXItYQcCBQ"`
+	RequestMessageID string `json:"requestMessageId" example:"AQhicm9rZXItYQcCBQ"`
 	// The id of the stored reply, if storeReplyMessageEnable is on.
 	ID string `json:"id,omitempty"`
 } //@name ReplyResult

@@ -32,7 +32,7 @@ type BrokerStats struct {
 // HistoryPoint is one step of a History.
 type HistoryPoint struct {
 	// The start of the step.
-	Time Time `json:"time"`
+	At Time `json:"at"`
 	Traffic
 	// Unfinished messages at the last look in or before this step.
 	Lag int64 `json:"lag" format:"int64" example:"60"`

@@ -119,8 +119,8 @@ func (s *Service) CorrectionOffsets(topicName, compareName string, excluded []st
 // CloneOffsets overwrites a group's offsets with another's, topic by topic.
 func (s *Service) CloneOffsets(ctx context.Context, to string, request wire.CloneOffsetsRequest) (wire.CloneOffsetsResult, error) {
 	result := wire.CloneOffsetsResult{Offsets: []wire.GroupOffset{}, SkippedTopics: []string{}}
-	if to == request.From {
-		return result, wire.Invalid("from names the group itself; name the group to copy from")
+	if to == request.FromGroup {
+		return result, wire.Invalid("fromGroup names the group itself; name the group to copy from")
 	}
 	if err := s.Store.Barrier(ctx); err != nil {
 		return result, err
@@ -158,7 +158,7 @@ func (s *Service) CloneOffsets(ctx context.Context, to string, request wire.Clon
 
 func (s *Service) cloneSource(request wire.CloneOffsetsRequest) (*catalog.Group, []*catalog.Topic, error) {
 	view := s.Catalog.View()
-	source, err := view.FindGroup(request.From)
+	source, err := view.FindGroup(request.FromGroup)
 	if err != nil {
 		return nil, nil, err
 	}

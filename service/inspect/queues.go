@@ -80,7 +80,7 @@ func (s *Service) TimeSpans(groupName, topicName string) (wire.TimeSpanList, err
 		}
 		span := wire.QueueTimeSpan{QueueStats: extent, LastConsumedAt: wire.Time(consumed.StoredAtMs)}
 		if waiting.StoredAtMs != 0 {
-			span.DelayMs = max(s.Store.NowMs()-waiting.StoredAtMs, 0)
+			span.OldestAgeMs = max(s.Store.NowMs()-waiting.StoredAtMs, 0)
 		}
 		list.Queues = append(list.Queues, span)
 	}

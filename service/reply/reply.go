@@ -140,7 +140,7 @@ func (s *Service) Answer(ctx context.Context, replyTo string, d *draft.Draft, ma
 	delete(s.askers, replyTo)
 	s.mu.Unlock()
 
-	result := wire.ReplyResult{RequestID: requestID}
+	result := wire.ReplyResult{RequestMessageID: requestID}
 	if stored != nil {
 		result.ID = stored.Results[0].ID.Text(s.opts.Broker)
 	}
@@ -207,6 +207,6 @@ func (a *answer) appendJSON(dst []byte, requestID string, f message.Format) []by
 		at := a.stored.Place(result)
 		dst = append(message.AppendOpenResult(dst, &at, &message.Origin{ID: result.ID, StoredAtMs: result.StoredAtMs}), ',')
 	}
-	dst = message.AppendString(append(dst, `"requestId":`...), requestID)
+	dst = message.AppendString(append(dst, `"requestMessageId":`...), requestID)
 	return append(a.content.AppendMembers(dst, f), '}')
 }

@@ -41,7 +41,7 @@ func TestARepeatedRequestTakesUpTheWait(t *testing.T) {
 		}
 		var got wire.Reply
 		r.Must(errors.Join(err, json.Unmarshal(<-answered, &got)))
-		if string(got.Body) != "1.10" || got.RequestID != request.ID || (got.ID != "") != stores || (r.Catalog.View().Topic("replies") != nil) != stores {
+		if string(got.Body) != "1.10" || got.RequestMessageID != request.ID || (got.ID != "") != stores || (r.Catalog.View().Topic("replies") != nil) != stores {
 			t.Errorf("storing %v, got %+v", stores, got)
 		}
 		r.WantQueued(`"ping"`)

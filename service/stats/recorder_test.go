@@ -52,10 +52,10 @@ func TestHistoryFillsQuietStepsAndKeepsTheLastLag(t *testing.T) {
 	s.setLag(startMs+91*minuteMs, 4)
 	points := s.history(hour, startMs, startMs+92*minuteMs+1)
 	want := []wire.HistoryPoint{
-		{Time: startMs + 89*minuteMs, Lag: 9},
-		{Time: startMs + 90*minuteMs, Lag: 9, Traffic: wire.Traffic{MessagesIn: 120, InPerSecond: 2}},
-		{Time: startMs + 91*minuteMs, Lag: 4},
-		{Time: startMs + 92*minuteMs, Lag: 4},
+		{At: startMs + 89*minuteMs, Lag: 9},
+		{At: startMs + 90*minuteMs, Lag: 9, Traffic: wire.Traffic{MessagesIn: 120, InPerSecond: 2}},
+		{At: startMs + 91*minuteMs, Lag: 4},
+		{At: startMs + 92*minuteMs, Lag: 4},
 	}
 	if len(points) != 60 || points[0].Lag != 9 || !slices.Equal(points[56:], want) {
 		t.Fatalf("got %d points that end in %+v", len(points), points[56:])
@@ -75,9 +75,9 @@ func TestASeriesDoesNotGrowWithTime(t *testing.T) {
 }
 
 func TestBrokersInDifferentStepsAddUpWithoutADipInLag(t *testing.T) {
-	sum := wire.History{Points: []wire.HistoryPoint{{Time: 10, Lag: 1}, {Time: 20, Lag: 2, Traffic: wire.Traffic{InPerSecond: 0.1}}}}
-	AddHistory(&sum, wire.History{Points: []wire.HistoryPoint{{Time: 20, Lag: 30, Traffic: wire.Traffic{InPerSecond: 0.2}}, {Time: 30, Lag: 40}}})
-	want := []wire.HistoryPoint{{Time: 10, Lag: 1}, {Time: 20, Lag: 32, Traffic: wire.Traffic{InPerSecond: 0.3}}, {Time: 30, Lag: 42}}
+	sum := wire.History{Points: []wire.HistoryPoint{{At: 10, Lag: 1}, {At: 20, Lag: 2, Traffic: wire.Traffic{InPerSecond: 0.1}}}}
+	AddHistory(&sum, wire.History{Points: []wire.HistoryPoint{{At: 20, Lag: 30, Traffic: wire.Traffic{InPerSecond: 0.2}}, {At: 30, Lag: 40}}})
+	want := []wire.HistoryPoint{{At: 10, Lag: 1}, {At: 20, Lag: 32, Traffic: wire.Traffic{InPerSecond: 0.3}}, {At: 30, Lag: 42}}
 	if !slices.Equal(sum.Points, want) {
 		t.Fatalf("got %+v", sum.Points)
 	}

@@ -114,7 +114,7 @@ func (s *series) history(w int, sinceMs, nowMs int64) []wire.HistoryPoint {
 		}
 		startMs := step * windows[w].stepMs
 		spanMs := min(startMs+windows[w].stepMs, nowMs) - max(startMs, sinceMs)
-		history = append(history, wire.HistoryPoint{Time: wire.Time(startMs), Traffic: counts.over(spanMs), Lag: lag})
+		history = append(history, wire.HistoryPoint{At: wire.Time(startMs), Traffic: counts.over(spanMs), Lag: lag})
 	}
 	return history
 }

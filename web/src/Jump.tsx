@@ -17,7 +17,7 @@ async function findMatches(search: string, signal: AbortSignal): Promise<Match[]
   const [{ topics }, { groups }, message] = await Promise.all([
     api.listTopics(query),
     api.listGroups(query),
-    mayBeMessageId(search) ? api.getTrace({ id: search, signal }).catch(() => undefined) : undefined,
+    mayBeMessageId(search) ? api.getMessageTrace({ id: search, signal }).catch(() => undefined) : undefined,
   ]);
   return [
     ...(message ? [{ kind: "message" as const, name: search }] : []),

@@ -86,7 +86,7 @@ func lagCommand() *cobra.Command {
 	command := &cobra.Command{Use: "lag GROUP", Short: "Show what a group has not finished", Args: cobra.ExactArgs(1)}
 	byQueue := command.Flags().Bool("queues", false, "a row for each queue instead of each topic")
 	return leaf(command, func(r *run) error {
-		lag, err := read[api.GroupLag](r.client.GetLag(r.ctx, r.args[0]))
+		lag, err := read[api.GroupLag](r.client.GetGroupLag(r.ctx, r.args[0]))
 		if err != nil {
 			return err
 		}

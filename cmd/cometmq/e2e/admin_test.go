@@ -66,10 +66,10 @@ func TestQueueStatsEntriesAndTimes(t *testing.T) {
 			t.Fatalf("a broker is missing from %s or %s", spans, stats)
 		}
 		harness.Until(t, "the waiting message ages", func() bool {
-			return site.Get("/v1/groups/billing/topics/orders/time-span").Int("queues.0.delayMs") > 0
+			return site.Get("/v1/groups/billing/topics/orders/time-span").Int("queues.0.oldestAgeMs") > 0
 		})
 		opsCommit(site, "billing", "orders", 3)
-		site.Get("/v1/groups/billing/topics/orders/time-span").Has("queues.0.delayMs", 0)
+		site.Get("/v1/groups/billing/topics/orders/time-span").Has("queues.0.oldestAgeMs", 0)
 
 		site.Put("/v1/topics/empty", opsOneQueue).OK()
 		if empty := site.Get("/v1/topics/empty/queues/0/earliest-time" + on).OK(); empty.Raw("storedAt") != nil {
@@ -134,17 +134,17 @@ func TestCloneOffsetsCopiesOneTopicOrAll(t *testing.T) {
 			}
 			return r
 		}
-		clone("one", `{"from":"old","topic":"orders"}`, 1)
+		clone("one", `{"fromGroup":"old","topic":"orders"}`, 1)
 		site.Post("/v1/groups/one/topics/orders/receive", nil).Has("messages.0.queueOffset", 2)
-		clone("all", `{"from":"old"}`, 2)
+		clone("all", `{"fromGroup":"old"}`, 2)
 		site.Get("/v1/groups/all/lag").Has("lag", 2*brokers)
 
 		site.Put("/v1/clients/worker", `{"groups":[{"name":"old","subscriptions":[{"topic":"orders"}]}]}`).OK()
-		clone("live", `{"from":"old"}`, 1).Has("skippedTopics", `["refunds"]`)
-		clone("live", `{"from":"old","offline":true}`, 2).Has("skippedTopics", "[]")
+		clone("live", `{"fromGroup":"old"}`, 1).Has("skippedTopics", `["refunds"]`)
+		clone("live", `{"fromGroup":"old","offline":true}`, 2).Has("skippedTopics", "[]")
 
-		site.Post("/v1/groups/old/clone-offsets", `{"from":"old"}`).Problem(400, "INVALID_PARAMETER")
-		site.Post("/v1/groups/never/clone-offsets", `{"from":"missing"}`).Problem(404, "SUBSCRIPTION_GROUP_NOT_EXIST")
+		site.Post("/v1/groups/old/clone-offsets", `{"fromGroup":"old"}`).Problem(400, "INVALID_PARAMETER")
+		site.Post("/v1/groups/never/clone-offsets", `{"fromGroup":"missing"}`).Problem(404, "SUBSCRIPTION_GROUP_NOT_EXIST")
 		site.Get("/v1/groups/never").Want(http.StatusNotFound)
 	})
 }

@@ -198,16 +198,6 @@ func TestClusterPage(t *testing.T) {
 	harness.RunPage(t, harness.Cluster(t, harness.Layout{Brokers: 2}), "docs/cluster.md")
 }
 
-// untilKnown makes a request that is safe to repeat until its outcome is known.
-func untilKnown(t *testing.T, client *harness.Client, method, path, body string) (r *harness.Response) {
-	t.Helper()
-	harness.Until(t, path+" has an outcome", func() bool {
-		r = client.Patient().Do(method, path, body)
-		return r.Status != http.StatusGatewayTimeout
-	})
-	return r
-}
-
 func TestTheCatalogAndAnOpenStreamFollowAFailover(t *testing.T) {
 	t.Parallel()
 	site := harness.Cluster(t, harness.Layout{Replicas: 3})

@@ -32,7 +32,7 @@ func TestATimerInALostTailNeverFiresAndJamsNoOther(t *testing.T) {
 	timer := func(body string) string { return fmt.Sprintf(`{"body":%q,"delayMs":50,"idempotencyKey":%[1]q}`, body) }
 	fire := func(body string) {
 		untilKnown(t, b.gateway.Client, http.MethodPost, path, timer(body)).OK()
-		harness.Until(t, body+" fires", func() bool { return slices.Contains(sendBodies(b.gateway.Client.Patient(), "orders"), body) })
+		harness.Until(t, body+" fires", func() bool { return slices.Contains(sendBodies(b.gateway.Patient(), "orders"), body) })
 	}
 	fire("before")
 
@@ -53,12 +53,12 @@ func TestATimerInALostTailNeverFiresAndJamsNoOther(t *testing.T) {
 
 	b.heal()
 	harness.Until(t, "the old master leads again", func() bool {
-		return b.gateway.Post("/v1/brokers/broker-a/hand-over", wire.HandOver{To: b.idOf(old)}).Status == http.StatusOK
+		return b.gateway.Post("/v1/brokers/broker-a/hand-over", wire.HandOverRequest{To: b.idOf(old)}).Status == http.StatusOK
 	})
 	fire("after")
 
 	// Timers fire in order, so the lost one would have come by now.
-	bodies := sendBodies(b.gateway.Client.Patient(), "orders")
+	bodies := sendBodies(b.gateway.Patient(), "orders")
 	if slices.Contains(bodies, lost) || commitLogHas(old, lost) || len(slices.Compact(slices.Clone(bodies))) != len(bodies) {
 		t.Errorf("the queues hold %q, and the log has the lost timer: %v", bodies, commitLogHas(old, lost))
 	}

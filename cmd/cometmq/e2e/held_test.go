@@ -117,12 +117,12 @@ func heldReplyReachesItsAsker(t *testing.T, c *harness.Client, topic string) {
 		}()
 		request := heldReceive(t, c, topic)
 		c.Post("/v1/replies/"+request.ReplyTo, `{"body":1,"delayMs":5}`).Problem(400, "MESSAGE_ILLEGAL")
-		stored := c.Post("/v1/replies/"+request.ReplyTo, `{"body":{"n": 1.10},"tag":"pong"}`).OK().Has("requestId", request.ID).Text("id")
+		stored := c.Post("/v1/replies/"+request.ReplyTo, `{"body":{"n": 1.10},"tag":"pong"}`).OK().Has("requestMessageId", request.ID).Text("id")
 		response := <-asked
 		if response == nil {
 			t.Fatal("the asker got no answer")
 		}
-		response.OK().Has("body", `{"n": 1.10}`).Has("tag", "pong").Has("requestId", request.ID).Has("id", stored)
+		response.OK().Has("body", `{"n": 1.10}`).Has("tag", "pong").Has("requestMessageId", request.ID).Has("id", stored)
 		c.Get("/v1/messages/"+stored).OK().Has("topic", "DefaultCluster_REPLY_TOPIC")
 		c.Post("/v1/replies/"+request.ReplyTo, `{"body":"again"}`).Problem(404, "CONSUMER_NOT_ONLINE")
 	}

@@ -94,7 +94,7 @@ func TestQueriesAndTimesAsPeopleWriteThem(t *testing.T) {
 		site.Get(messages+"?keys=k").Problem(400, "INVALID_PARAMETER", `"keys"`, `nearest is "key"`)
 		site.Post(messages, `{"body":1,"deliverAt":"2001-01-01 09:00:00"}`).Problem(400, "INVALID_PARAMETER", "deliverAt", "time zone")
 		site.Get("/v1/topics/a%2Fb").Problem(400, "INVALID_PARAMETER", "'/'")
-		site.Get("/v1/topic/orders").Problem(404, "ROUTE_NOT_FOUND", "/v1/topics/{topic}")
+		site.Get("/v1/topic/orders").Problem(404, "PATH_NOT_FOUND", "/v1/topics/{topic}")
 		site.Do("PATCH", "/v1/topics/orders", nil).Problem(405, "METHOD_NOT_ALLOWED", "PUT")
 	})
 }

@@ -95,7 +95,7 @@ func TestRegistrationsExpireAndACleanStopUnregisters(t *testing.T) {
 	registered := func() []string { return nameServer.Get("/v1/cluster").Texts("brokers", "name") }
 	broker := harness.NewProcess(t, "broker", "--namesrv", nameServer.URL).Start()
 	clusterWant(t, "after the start", registered(), "broker-a")
-	broker.Get("/v1/cluster").Problem(404, "ROUTE_NOT_FOUND", "name server")
+	broker.Get("/v1/cluster").Problem(404, "PATH_NOT_FOUND", "name server")
 	broker.Stop()
 	harness.Until(t, "it has unregistered, long before it would expire", func() bool { return len(registered()) == 0 })
 
@@ -113,16 +113,6 @@ func TestRegistrationsExpireAndACleanStopUnregisters(t *testing.T) {
 	harness.Until(t, "it has expired", func() bool { return len(registered()) == 0 })
 }
 
-func clusterAwaitUnready(t *testing.T, p *harness.Process, words string) {
-	t.Helper()
-	harness.Eventually(t, func() error {
-		if r := p.WaitAlive().Get("/readyz"); r.Status != http.StatusServiceUnavailable || !strings.Contains(r.Text("detail"), words) {
-			return fmt.Errorf("want it to wait for %q: %s", words, r)
-		}
-		return nil
-	})
-}
-
 func TestProcessesStartInAnyOrderAndSayWhatTheyWaitFor(t *testing.T) {
 	t.Parallel()
 	nameServer := harness.NewProcess(t, "namesrv")
@@ -131,9 +121,9 @@ func TestProcessesStartInAnyOrderAndSayWhatTheyWaitFor(t *testing.T) {
 	}))
 	defer addresses.Close()
 	b := harness.NewProcess(t, "broker", "--name", "broker-b").Set("addressServerUrl=" + addresses.URL).Launch()
-	clusterAwaitUnready(t, b, "a name server ("+nameServer.URL)
-	clusterAwaitUnready(t, nameServer.Launch(), "the catalog's broker, broker-a")
-	clusterAwaitUnready(t, b, "the catalog's broker, broker-a")
+	awaitUnready(t, b, "a name server ("+nameServer.URL)
+	awaitUnready(t, nameServer.Launch(), "the catalog's broker, broker-a")
+	awaitUnready(t, b, "the catalog's broker, broker-a")
 
 	harness.NewProcess(t, "broker", "--namesrv", nameServer.Address).Start()
 	b.WaitReady()
@@ -153,7 +143,7 @@ func TestMisconfiguredBrokersAreRefusedWithTheCause(t *testing.T) {
 		"catalogBroker is":   {"brokerName=broker-b", "catalogBroker=broker-b", secret},
 	} {
 		broker := harness.NewProcess(t, "broker", "--namesrv", site.URL).Set(settings...).Launch()
-		clusterAwaitUnready(t, broker, cause)
+		awaitUnready(t, broker, cause)
 		broker.Kill()
 	}
 	clusterWant(t, "brokers", site.Get("/v1/cluster").Texts("brokers", "name"), "broker-a")

@@ -42,21 +42,10 @@ func replicasSettled(t *testing.T, client *harness.Client, voters ...int) (set w
 }
 
 // replicasPost repeats a request that is safe to repeat until no election comes between.
-func replicasPost(t *testing.T, client *harness.Client, path string, body any) (r *harness.Response) {
-	t.Helper()
-	harness.Eventually(t, func() error {
-		if r = client.Patient().Post(path, body); r.Status == http.StatusGatewayTimeout {
-			return fmt.Errorf("%s", r)
-		}
-		return nil
-	})
-	return r
-}
-
 func replicasSend(t *testing.T, client *harness.Client, body string) {
 	t.Helper()
 	message := map[string]any{"body": body, "queueId": 0, "idempotencyKey": fmt.Sprintf("%.40s", body)}
-	replicasPost(t, client, "/v1/topics/orders/messages", message).OK()
+	untilKnown(t, client, http.MethodPost, "/v1/topics/orders/messages", message).OK()
 }
 
 // replicasHold waits until queue 0 ends with these bodies. A replica that has been ready reads its own copy.
@@ -69,16 +58,6 @@ func replicasHold(t *testing.T, p *harness.Process, bodies ...string) {
 		}
 		if got := r.Texts("messages", "body"); !slices.Equal(got[max(0, len(got)-len(bodies)):], bodies) {
 			return fmt.Errorf("%s has %.20q", p.Name, got)
-		}
-		return nil
-	})
-}
-
-func replicasUnready(t *testing.T, p *harness.Process, words string) {
-	t.Helper()
-	harness.Eventually(t, func() error {
-		if r := p.Get("/readyz"); r.Status != http.StatusServiceUnavailable || !strings.Contains(r.String(), words) {
-			return fmt.Errorf("%s does not say %q: %s", p.Name, words, r)
 		}
 		return nil
 	})
@@ -101,28 +80,28 @@ func TestASingleNodeGrowsToThreeReplicasWhileServing(t *testing.T) {
 	}
 	second, third := newcomer(2), newcomer(3)
 	// The call does not wait for the process to have started; the master does.
-	replicasPost(t, client, replicasPath, wire.NewReplica{ID: 2, Address: second.Launch().URL}).OK()
-	replicasUnready(t, third.Launch().WaitAlive(), "is not a member")
-	replicasPost(t, client, replicasPath, wire.NewReplica{ID: 4, Address: third.URL}).Problem(409, "ILLEGAL_OPERATION", "--id 3, not 4")
-	replicasPost(t, client, replicasPath, wire.NewReplica{ID: 3, Address: third.URL, Learner: true}).OK()
+	untilKnown(t, client, http.MethodPost, replicasPath, wire.AddReplicaRequest{ID: 2, Address: second.Launch().URL}).OK()
+	awaitUnready(t, third.Launch().WaitAlive(), "is not a member")
+	untilKnown(t, client, http.MethodPost, replicasPath, wire.AddReplicaRequest{ID: 4, Address: third.URL}).Problem(409, "ILLEGAL_OPERATION", "--id 3, not 4")
+	untilKnown(t, client, http.MethodPost, replicasPath, wire.AddReplicaRequest{ID: 3, Address: third.URL, Learner: true}).OK()
 	replicasSend(t, client, "growing")
 	if set := replicasSettled(t, client, 1, 2); set.Replicas[2].Role != wire.RoleLearner {
 		t.Errorf("replica 3 is a %s", set.Replicas[2].Role)
 	}
 	second.WaitReady()
 	replicasHold(t, third.WaitReady(), "alone", "growing")
-	replicasPost(t, client, replicasPath+"/3/promote", nil).OK()
+	untilKnown(t, client, http.MethodPost, replicasPath+"/3/promote", nil).OK()
 	replicasSettled(t, client, 1, 2, 3)
 
 	// The newcomers register with the node, and so can place a new topic when one of them is master.
 	harness.Eventually(t, func() error {
-		site.Post("/v1/brokers/broker-a/hand-over", wire.HandOver{To: 2})
+		site.Post("/v1/brokers/broker-a/hand-over", wire.HandOverRequest{To: 2})
 		if r := site.Get("/v1/cluster"); r.Status != http.StatusOK || harness.As[wire.ClusterInfo](r).Brokers[0].BrokerAddrs["0"] != second.URL {
 			return fmt.Errorf("%s", r)
 		}
 		return nil
 	})
-	replicasPost(t, client, "/v1/topics/later/messages", `{"body":1,"idempotencyKey":"k"}`).OK()
+	untilKnown(t, client, http.MethodPost, "/v1/topics/later/messages", `{"body":1,"idempotencyKey":"k"}`).OK()
 	for _, stranger := range [][]string{{"--name", "broker-b", "--id", "2"}, {"--id", "1"}} {
 		p := harness.NewProcess(t, "broker", append(stranger, "--namesrv", site.URL)...).Launch()
 		harness.Until(t, "another broker is refused", func() bool { return strings.Contains(p.Log(), "takes no other") })
@@ -141,7 +120,7 @@ func TestMasterIsHandedOverAndRemovedThroughTheGateway(t *testing.T) {
 	replicasSend(t, site.Client, "before")
 	replicasSettled(t, site.Client, 1, 2, 3)
 	harness.Eventually(t, func() error {
-		r := site.Post("/v1/brokers/broker-a/hand-over", wire.HandOver{To: 3})
+		r := site.Post("/v1/brokers/broker-a/hand-over", wire.HandOverRequest{To: 3})
 		if r.Status != http.StatusOK || r.Int("masterId") != 3 {
 			return fmt.Errorf("%s", r)
 		}
@@ -166,7 +145,7 @@ func TestMasterIsHandedOverAndRemovedThroughTheGateway(t *testing.T) {
 	})
 
 	harness.Until(t, "replica 3 is removed", func() bool { return site.Delete(replicasPath+"/3").Status == http.StatusNoContent })
-	replicasUnready(t, broker.Replicas[2], "is not a member")
+	awaitUnready(t, broker.Replicas[2], "is not a member")
 	replicasSettled(t, site.Client, 1, 2)
 	broker.Replicas[2].Stop()
 	replicasSend(t, site.Client, "after")
@@ -196,24 +175,24 @@ func TestAReceiptFromBeforeAFailoverAcksAfterIt(t *testing.T) {
 	var receipt string
 	harness.Until(t, "the message is leased", func() bool {
 		// A receive whose answer an election swallowed has leased it too.
-		replicasPost(t, site.Client, subscription+"/receive?leaseMs=3600000", nil).OK()
+		untilKnown(t, site.Client, http.MethodPost, subscription+"/receive?leaseMs=3600000", nil).OK()
 		if pending := site.Get(subscription + "/pending").OK(); pending.Len("messages") == 1 {
 			receipt = pending.Text("messages.0.receipt")
 		}
 		return receipt != ""
 	})
 	site.Master(site.Brokers[0]).Kill()
-	if r := replicasPost(t, site.Client, subscription+"/receive", nil).OK(); r.Len("messages") != 0 {
+	if r := untilKnown(t, site.Client, http.MethodPost, subscription+"/receive", nil).OK(); r.Len("messages") != 0 {
 		t.Errorf("the lease did not survive: %s", r)
 	}
-	replicasPost(t, site.Client, subscription+"/ack", map[string]any{"receipts": []string{receipt}}).OK().Has("results.0.ok", true)
+	untilKnown(t, site.Client, http.MethodPost, subscription+"/ack", map[string]any{"receipts": []string{receipt}}).OK().Has("results.0.ok", true)
 	site.Get("/v1/groups/billing/lag").OK().Has("lag", 0)
 }
 
 func TestAWipedReplicaIsRefilledFromATrimmedLog(t *testing.T) {
 	t.Parallel()
 	site := harness.Cluster(t, harness.Layout{Replicas: 3}, "mappedFileSizeCommitLog=64KiB", "fileReservedBytes=256KiB")
-	replicasPost(t, site.Client, "/v1/topics/later/messages", `{"body":"owed","delayMs":3600000,"idempotencyKey":"timer"}`).OK()
+	untilKnown(t, site.Client, http.MethodPost, "/v1/topics/later/messages", `{"body":"owed","delayMs":3600000,"idempotencyKey":"timer"}`).OK()
 	wiped := site.Brokers[0].Replicas[2].Kill()
 	if err := os.RemoveAll(wiped.Dir); err != nil {
 		t.Fatal(err)
@@ -237,7 +216,7 @@ func TestAWipedReplicaIsRefilledFromATrimmedLog(t *testing.T) {
 		t.Error("it did not start from a base")
 	}
 	harness.Until(t, "the refilled replica is master", func() bool {
-		return site.Post("/v1/brokers/broker-a/hand-over", wire.HandOver{To: 3}).Status == http.StatusOK
+		return site.Post("/v1/brokers/broker-a/hand-over", wire.HandOverRequest{To: 3}).Status == http.StatusOK
 	})
 	if end := wiped.Get("/v1/topics/orders/queues/0/messages").OK().Int("maxOffset"); end != int64(sent+1) {
 		t.Errorf("its queue ends at %d after %d sends", end, sent+1)
@@ -276,7 +255,7 @@ func TestADetachedSurvivorServesAndTakesNewReplicas(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	replicasUnready(t, lost[0].Launch().WaitAlive(), "elect a master")
+	awaitUnready(t, lost[0].Launch().WaitAlive(), "elect a master")
 	// An empty replica must not claim that the topic is missing.
 	if r := lost[0].Get("/v1/topics/orders/queues/0/messages"); r.Status != http.StatusServiceUnavailable {
 		t.Errorf("a pull from the wiped replica: %s", r)
@@ -285,7 +264,7 @@ func TestADetachedSurvivorServesAndTakesNewReplicas(t *testing.T) {
 		t.Fatalf("%+v", out)
 	}
 	survivor.Start()
-	replicasPost(t, site.Client, replicasPath, wire.NewReplica{ID: 1, Address: lost[0].URL}).OK()
+	untilKnown(t, site.Client, http.MethodPost, replicasPath, wire.AddReplicaRequest{ID: 1, Address: lost[0].URL}).OK()
 	replicasSettled(t, site.Client, 1, 3)
 	replicasSend(t, site.Client, "more")
 	replicasHold(t, lost[0].WaitReady(), "kept", "more")
@@ -314,6 +293,6 @@ func TestAFarBehindPullIsSentToAFollowerWhichServesIt(t *testing.T) {
 	for _, p := range site.Brokers[0].Replicas[:2] {
 		p.Kill()
 	}
-	replicasUnready(t, site.Brokers[0].Replicas[2], "elect a master")
+	awaitUnready(t, site.Brokers[0].Replicas[2], "elect a master")
 	site.Get(pull+"&brokerId=3").OK().Has("messages.0.body", "old")
 }

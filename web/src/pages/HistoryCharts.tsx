@@ -21,7 +21,7 @@ const fewestPoints = 5;
 /** The rate of a step that has only just begun is noise. */
 function settledPoints({ points }: History): History["points"] {
   const last = points.at(-1);
-  return last && points.length > 1 && Date.now() - Date.parse(last.time) < 2500 ? points.slice(0, -1) : points;
+  return last && points.length > 1 && Date.now() - Date.parse(last.at) < 2500 ? points.slice(0, -1) : points;
 }
 
 /** Traffic and lag, from the history that the brokers keep. */
@@ -38,7 +38,7 @@ export function HistoryCharts({ load, outOnly }: Props) {
       <Loaded load={history}>
         {(history) => {
           const points = settledPoints(history);
-          const times = points.map(({ time }) => Date.parse(time) / 1000);
+          const times = points.map(({ at }) => Date.parse(at) / 1000);
           const perSecond = (value: number) => `${rate(value)}/s`;
           const traffic: Series[] = [
             { label: "In", color: "in", values: points.map((point) => point.inPerSecond), format: perSecond },

@@ -336,6 +336,7 @@ const (
 	ProblemCodeNoPermission              ProblemCode = "NO_PERMISSION"
 	ProblemCodeNotMaster                 ProblemCode = "NOT_MASTER"
 	ProblemCodeOutcomeUnknown            ProblemCode = "OUTCOME_UNKNOWN"
+	ProblemCodePathNotFound              ProblemCode = "PATH_NOT_FOUND"
 	ProblemCodeQueryNotFound             ProblemCode = "QUERY_NOT_FOUND"
 	ProblemCodeQueueNotExist             ProblemCode = "QUEUE_NOT_EXIST"
 	ProblemCodeReceiptExpired            ProblemCode = "RECEIPT_EXPIRED"
@@ -343,7 +344,6 @@ const (
 	ProblemCodeReplyTimeout              ProblemCode = "REPLY_TIMEOUT"
 	ProblemCodeRequestTimeout            ProblemCode = "REQUEST_TIMEOUT"
 	ProblemCodeRequestTooLarge           ProblemCode = "REQUEST_TOO_LARGE"
-	ProblemCodeRouteNotFound             ProblemCode = "ROUTE_NOT_FOUND"
 	ProblemCodeServiceNotAvailable       ProblemCode = "SERVICE_NOT_AVAILABLE"
 	ProblemCodeSubscriptionConflict      ProblemCode = "SUBSCRIPTION_CONFLICT"
 	ProblemCodeSubscriptionGroupNotExist ProblemCode = "SUBSCRIPTION_GROUP_NOT_EXIST"
@@ -396,6 +396,8 @@ func (e ProblemCode) Valid() bool {
 		return true
 	case ProblemCodeOutcomeUnknown:
 		return true
+	case ProblemCodePathNotFound:
+		return true
 	case ProblemCodeQueryNotFound:
 		return true
 	case ProblemCodeQueueNotExist:
@@ -409,8 +411,6 @@ func (e ProblemCode) Valid() bool {
 	case ProblemCodeRequestTimeout:
 		return true
 	case ProblemCodeRequestTooLarge:
-		return true
-	case ProblemCodeRouteNotFound:
 		return true
 	case ProblemCodeServiceNotAvailable:
 		return true
@@ -1225,6 +1225,22 @@ type AckRequest struct {
 	Receipts []string `json:"receipts"`
 }
 
+// AddReplicaRequest A broker process to take into a replica set.
+type AddReplicaRequest struct {
+	// Address Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
+	//
+	// Example: http://127.0.0.1:10912
+	Address string `json:"address"`
+
+	// ID The --id that it was started with.
+	//
+	// Example: 2
+	ID int `json:"id"`
+
+	// Learner Keep it a learner. Otherwise it gets a vote once it has caught up.
+	Learner *bool `json:"learner,omitempty"`
+}
+
 // AddressList The addresses that may use the API at all.
 type AddressList struct {
 	// Addresses IP addresses, CIDR blocks, or RocketMQ's patterns: 10.1.*.*, 10.1.1.1-100, 10.1.1.{1,2}. Empty means any.
@@ -1557,10 +1573,10 @@ type ClientList struct {
 
 // CloneOffsetsRequest Copies another group's committed offsets.
 type CloneOffsetsRequest struct {
-	// From The group to copy from.
+	// FromGroup The group to copy from.
 	//
 	// Example: billing
-	From string `json:"from"`
+	FromGroup string `json:"fromGroup"`
 
 	// Offline Also copy a topic that the group's live pull clients no longer subscribe to.
 	//
@@ -1664,8 +1680,8 @@ type ClusterReplica struct {
 // ClusterReplicaRole Example: master
 type ClusterReplicaRole string
 
-// CommitRequest Sets a group's position in a queue.
-type CommitRequest struct {
+// CommitOffsetRequest Sets a group's position in a queue.
+type CommitOffsetRequest struct {
 	// Offset The next offset to read.
 	//
 	// Example: 32
@@ -1966,8 +1982,8 @@ type ExtendRequest struct {
 	Receipts []string `json:"receipts"`
 }
 
-// FilterCheck A filter to compile: a tag list or an SQL92 condition.
-type FilterCheck struct {
+// FilterCheckRequest A filter to compile: a tag list or an SQL92 condition.
+type FilterCheckRequest struct {
 	// SQL Example: amount > 100 AND TAGS = 'paid'
 	SQL *string `json:"sql,omitempty"`
 
@@ -2205,8 +2221,8 @@ type GroupSummaryList struct {
 	Total int `json:"total"`
 }
 
-// HandOver Names the next master.
-type HandOver struct {
+// HandOverRequest Names the next master.
+type HandOverRequest struct {
 	// To A voter's replica id. Left out, it is the voter that is furthest along.
 	//
 	// Example: 2
@@ -2275,6 +2291,11 @@ type HistoryWindow string
 
 // HistoryPoint One step of a History.
 type HistoryPoint struct {
+	// At The start of the step.
+	//
+	// Example: 2026-01-31T09:00:00.000Z
+	At time.Time `json:"at"`
+
 	// BytesIn The stored size of those messages.
 	//
 	// Example: 1290000
@@ -2300,11 +2321,6 @@ type HistoryPoint struct {
 
 	// OutPerSecond Example: 19
 	OutPerSecond float64 `json:"outPerSecond"`
-
-	// Time The start of the step.
-	//
-	// Example: 2026-01-31T09:00:00.000Z
-	Time time.Time `json:"time"`
 }
 
 // Identity Tells the caller who they are and what they may do.
@@ -2736,22 +2752,6 @@ type NackRequest struct {
 	Release *bool `json:"release,omitempty"`
 }
 
-// NewReplica A broker process to take into a replica set.
-type NewReplica struct {
-	// Address Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
-	//
-	// Example: http://127.0.0.1:10912
-	Address string `json:"address"`
-
-	// ID The --id that it was started with.
-	//
-	// Example: 2
-	ID int `json:"id"`
-
-	// Learner Keep it a learner. Otherwise it gets a vote once it has caught up.
-	Learner *bool `json:"learner,omitempty"`
-}
-
 // Offset A position in a queue.
 type Offset struct {
 	// Offset Example: 32
@@ -3032,11 +3032,6 @@ type QueueTimeSpan struct {
 	// Broker Example: broker-a
 	Broker string `json:"broker"`
 
-	// DelayMs The age of the message at the committed offset; 0 if the group has caught up.
-	//
-	// Example: 4200
-	DelayMs int64 `json:"delayMs"`
-
 	// LastConsumedAt When the message before the committed offset was stored. Absent if there is none.
 	//
 	// Example: 2026-01-31T09:00:00.000Z
@@ -3056,6 +3051,11 @@ type QueueTimeSpan struct {
 	//
 	// Example: 2026-01-31T09:00:00.000Z
 	NewestAt *time.Time `json:"newestAt,omitempty"`
+
+	// OldestAgeMs The age of the message at the committed offset; 0 if the group has caught up.
+	//
+	// Example: 4200
+	OldestAgeMs int64 `json:"oldestAgeMs"`
 
 	// OldestAt When the oldest message was stored. Absent if the queue is empty.
 	//
@@ -3267,11 +3267,11 @@ type ReplicaReport struct {
 	// ID Example: 2
 	ID *int64 `json:"id,omitempty"`
 
-	// Lag How many committed log entries it lacks.
-	Lag *int64 `json:"lag,omitempty"`
-
 	// Learner Whether the replica copies the log without voting.
 	Learner *bool `json:"learner,omitempty"`
+
+	// ReplicationLag How many committed log entries it lacks.
+	ReplicationLag *int64 `json:"replicationLag,omitempty"`
 }
 
 // ReplicaSet A broker's replicas, as one of them sees them.
@@ -3348,10 +3348,10 @@ type Reply struct {
 	// QueueOffset The stored reply's place in its queue.
 	QueueOffset *int64 `json:"queueOffset,omitempty"`
 
-	// RequestID The id of the request.
+	// RequestMessageID The id of the request.
 	//
 	// Example: AQhicm9rZXItYQcCBQ
-	RequestID string `json:"requestId"`
+	RequestMessageID string `json:"requestMessageId"`
 
 	// ShardingKey Messages with the same key go to the same queue.
 	//
@@ -3375,10 +3375,10 @@ type ReplyResult struct {
 	// ID The id of the stored reply, if storeReplyMessageEnable is on.
 	ID *string `json:"id,omitempty"`
 
-	// RequestID The id of the request.
+	// RequestMessageID The id of the request.
 	//
 	// Example: AQhicm9rZXItYQcCBQ
-	RequestID string `json:"requestId"`
+	RequestMessageID string `json:"requestMessageId"`
 }
 
 // ResetRequest Moves a group's position in a topic.
@@ -4423,8 +4423,8 @@ type ListBrokerOffsetsParams struct {
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
-// ListReplicasParams defines parameters for ListReplicas.
-type ListReplicasParams struct {
+// GetReplicaSetParams defines parameters for GetReplicaSet.
+type GetReplicaSetParams struct {
 	// BrokerID The replica to ask; 0 is the master.
 	BrokerID *int `form:"brokerId,omitempty" json:"brokerId,omitempty"`
 }
@@ -4555,8 +4555,8 @@ type ListPendingParams struct {
 	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
-// GetOffsetParams defines parameters for GetOffset.
-type GetOffsetParams struct {
+// GetCommittedOffsetParams defines parameters for GetCommittedOffset.
+type GetCommittedOffsetParams struct {
 	// Broker The broker's name. It may be left out when only one can be meant.
 	Broker *string `form:"broker,omitempty" json:"broker,omitempty"`
 }
@@ -4828,8 +4828,8 @@ type PutTopicParams struct {
 	Force *bool `form:"force,omitempty" json:"force,omitempty"`
 }
 
-// GetCorrectionOffsetsParams defines parameters for GetCorrectionOffsets.
-type GetCorrectionOffsetsParams struct {
+// ListCorrectionOffsetsParams defines parameters for ListCorrectionOffsets.
+type ListCorrectionOffsetsParams struct {
 	// CompareGroup A group to compare with the result
 	CompareGroup *string `form:"compareGroup,omitempty" json:"compareGroup,omitempty"`
 
@@ -5096,10 +5096,10 @@ type PutAddressListJSONRequestBody = AddressList
 type RegisterFilterServerJSONRequestBody = FilterServer
 
 // HandOverMasterJSONRequestBody defines body for HandOverMaster for application/json ContentType.
-type HandOverMasterJSONRequestBody = HandOver
+type HandOverMasterJSONRequestBody = HandOverRequest
 
 // AddReplicaJSONRequestBody defines body for AddReplica for application/json ContentType.
-type AddReplicaJSONRequestBody = NewReplica
+type AddReplicaJSONRequestBody = AddReplicaRequest
 
 // PutBrokerSettingsJSONRequestBody defines body for PutBrokerSettings for application/json ContentType.
 type PutBrokerSettingsJSONRequestBody = SettingsChange
@@ -5111,7 +5111,7 @@ type SendHeartbeatJSONRequestBody = Heartbeat
 type AnswerClientEventJSONRequestBody = EventAnswer
 
 // CheckFilterJSONRequestBody defines body for CheckFilter for application/json ContentType.
-type CheckFilterJSONRequestBody = FilterCheck
+type CheckFilterJSONRequestBody = FilterCheckRequest
 
 // PutGroupJSONRequestBody defines body for PutGroup for application/json ContentType.
 type PutGroupJSONRequestBody = GroupChange
@@ -5144,7 +5144,7 @@ type ExtendJSONRequestBody = ExtendRequest
 type NackJSONRequestBody = NackRequest
 
 // CommitOffsetJSONRequestBody defines body for CommitOffset for application/json ContentType.
-type CommitOffsetJSONRequestBody = CommitRequest
+type CommitOffsetJSONRequestBody = CommitOffsetRequest
 
 // SendBackJSONRequestBody defines body for SendBack for application/json ContentType.
 type SendBackJSONRequestBody = SendBackRequest
@@ -5443,12 +5443,12 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/brokers/{broker}/offsets (the `ListBrokerOffsets` operationId).
 	ListBrokerOffsets(ctx context.Context, broker string, params *ListBrokerOffsetsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// ListReplicas List a broker's replicas
+	// GetReplicaSet List a broker's replicas
 	//
 	// The master answers, with each replica's lag. With brokerId, that replica gives its own view, also while there is no master.
 	//
-	// Corresponds with GET /v1/brokers/{broker}/replicas (the `ListReplicas` operationId).
-	ListReplicas(ctx context.Context, broker string, params *ListReplicasParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+	// Corresponds with GET /v1/brokers/{broker}/replicas (the `GetReplicaSet` operationId).
+	GetReplicaSet(ctx context.Context, broker string, params *GetReplicaSetParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// AddReplicaWithBody Add a replica
 	//
@@ -5737,12 +5737,12 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/groups/{group}/history (the `GetGroupHistory` operationId).
 	GetGroupHistory(ctx context.Context, group string, params *GetGroupHistoryParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetLag Get what a group has left to do
+	// GetGroupLag Get what a group has left to do
 	//
 	// Lag is the unfinished messages that the filters accept, in-flight ones included: in all, by topic and by queue.
 	//
-	// Corresponds with GET /v1/groups/{group}/lag (the `GetLag` operationId).
-	GetLag(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*http.Response, error)
+	// Corresponds with GET /v1/groups/{group}/lag (the `GetGroupLag` operationId).
+	GetGroupLag(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// LockQueuesWithBody Lock queues for one client of a group
 	//
@@ -5877,12 +5877,12 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/groups/{group}/topics/{topic}/pending (the `ListPending` operationId).
 	ListPending(ctx context.Context, group string, topic string, params *ListPendingParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetOffset Get a group's committed offset in a queue
+	// GetCommittedOffset Get a group's committed offset in a queue
 	//
 	// The next offset to read. Receiving advances it too. It is a 404 before the first commit or delivery.
 	//
-	// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetOffset` operationId).
-	GetOffset(ctx context.Context, group string, topic string, queueID int, params *GetOffsetParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+	// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetCommittedOffset` operationId).
+	GetCommittedOffset(ctx context.Context, group string, topic string, queueID int, params *GetCommittedOffsetParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// CommitOffsetWithBody Commit a group's offset in a queue
 	//
@@ -5959,10 +5959,10 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/groups/{group}/topics/{topic}/stream (the `Stream` operationId).
 	Stream(ctx context.Context, group string, topic string, params *StreamParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetTimeSpan Get how far behind in time a group is in each queue
+	// ListTimeSpans Get how far behind in time a group is in each queue
 	//
-	// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `GetTimeSpan` operationId).
-	GetTimeSpan(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*http.Response, error)
+	// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `ListTimeSpans` operationId).
+	ListTimeSpans(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// UnlockQueuesWithBody Give up queue locks
 	//
@@ -6036,12 +6036,12 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/messages/{id}/body (the `GetMessageBody` operationId).
 	GetMessageBody(ctx context.Context, id string, params *GetMessageBodyParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetTrace Get a message's history in each group
+	// GetMessageTrace Get a message's history in each group
 	//
 	// When it was stored and fell due, and each delivery, nack, ack and dead letter. It needs no set-up and lasts as long as the log.
 	//
-	// Corresponds with GET /v1/messages/{id}/trace (the `GetTrace` operationId).
-	GetTrace(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
+	// Corresponds with GET /v1/messages/{id}/trace (the `GetMessageTrace` operationId).
+	GetMessageTrace(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// RegisterBrokerWithBody Register a broker's replica
 	//
@@ -6218,12 +6218,12 @@ type ClientInterface interface {
 	// Corresponds with PUT /v1/topics/{topic} (the `PutTopic` operationId).
 	PutTopic(ctx context.Context, topic string, params *PutTopicParams, body PutTopicJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetCorrectionOffsets Get the lowest committed offset in each queue of a topic
+	// ListCorrectionOffsets Get the lowest committed offset in each queue of a topic
 	//
 	// Offsets that retention has passed do not count. Nothing is changed, for the excluded groups either.
 	//
-	// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `GetCorrectionOffsets` operationId).
-	GetCorrectionOffsets(ctx context.Context, topic string, params *GetCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+	// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `ListCorrectionOffsets` operationId).
+	ListCorrectionOffsets(ctx context.Context, topic string, params *ListCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListTopicGroups List the groups that consume a topic
 	//
@@ -6868,13 +6868,13 @@ func (c *Client) ListBrokerOffsets(ctx context.Context, broker string, params *L
 	return c.Client.Do(req)
 }
 
-// ListReplicas List a broker's replicas
+// GetReplicaSet List a broker's replicas
 //
 // The master answers, with each replica's lag. With brokerId, that replica gives its own view, also while there is no master.
 //
-// Corresponds with GET /v1/brokers/{broker}/replicas (the `ListReplicas` operationId).
-func (c *Client) ListReplicas(ctx context.Context, broker string, params *ListReplicasParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewListReplicasRequest(c.Server, broker, params)
+// Corresponds with GET /v1/brokers/{broker}/replicas (the `GetReplicaSet` operationId).
+func (c *Client) GetReplicaSet(ctx context.Context, broker string, params *GetReplicaSetParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetReplicaSetRequest(c.Server, broker, params)
 	if err != nil {
 		return nil, err
 	}
@@ -7542,13 +7542,13 @@ func (c *Client) GetGroupHistory(ctx context.Context, group string, params *GetG
 	return c.Client.Do(req)
 }
 
-// GetLag Get what a group has left to do
+// GetGroupLag Get what a group has left to do
 //
 // Lag is the unfinished messages that the filters accept, in-flight ones included: in all, by topic and by queue.
 //
-// Corresponds with GET /v1/groups/{group}/lag (the `GetLag` operationId).
-func (c *Client) GetLag(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetLagRequest(c.Server, group)
+// Corresponds with GET /v1/groups/{group}/lag (the `GetGroupLag` operationId).
+func (c *Client) GetGroupLag(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetGroupLagRequest(c.Server, group)
 	if err != nil {
 		return nil, err
 	}
@@ -7862,13 +7862,13 @@ func (c *Client) ListPending(ctx context.Context, group string, topic string, pa
 	return c.Client.Do(req)
 }
 
-// GetOffset Get a group's committed offset in a queue
+// GetCommittedOffset Get a group's committed offset in a queue
 //
 // The next offset to read. Receiving advances it too. It is a 404 before the first commit or delivery.
 //
-// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetOffset` operationId).
-func (c *Client) GetOffset(ctx context.Context, group string, topic string, queueID int, params *GetOffsetParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetOffsetRequest(c.Server, group, topic, queueID, params)
+// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetCommittedOffset` operationId).
+func (c *Client) GetCommittedOffset(ctx context.Context, group string, topic string, queueID int, params *GetCommittedOffsetParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCommittedOffsetRequest(c.Server, group, topic, queueID, params)
 	if err != nil {
 		return nil, err
 	}
@@ -8044,11 +8044,11 @@ func (c *Client) Stream(ctx context.Context, group string, topic string, params 
 	return c.Client.Do(req)
 }
 
-// GetTimeSpan Get how far behind in time a group is in each queue
+// ListTimeSpans Get how far behind in time a group is in each queue
 //
-// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `GetTimeSpan` operationId).
-func (c *Client) GetTimeSpan(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetTimeSpanRequest(c.Server, group, topic)
+// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `ListTimeSpans` operationId).
+func (c *Client) ListTimeSpans(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListTimeSpansRequest(c.Server, group, topic)
 	if err != nil {
 		return nil, err
 	}
@@ -8231,13 +8231,13 @@ func (c *Client) GetMessageBody(ctx context.Context, id string, params *GetMessa
 	return c.Client.Do(req)
 }
 
-// GetTrace Get a message's history in each group
+// GetMessageTrace Get a message's history in each group
 //
 // When it was stored and fell due, and each delivery, nack, ack and dead letter. It needs no set-up and lasts as long as the log.
 //
-// Corresponds with GET /v1/messages/{id}/trace (the `GetTrace` operationId).
-func (c *Client) GetTrace(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetTraceRequest(c.Server, id)
+// Corresponds with GET /v1/messages/{id}/trace (the `GetMessageTrace` operationId).
+func (c *Client) GetMessageTrace(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetMessageTraceRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -8653,13 +8653,13 @@ func (c *Client) PutTopic(ctx context.Context, topic string, params *PutTopicPar
 	return c.Client.Do(req)
 }
 
-// GetCorrectionOffsets Get the lowest committed offset in each queue of a topic
+// ListCorrectionOffsets Get the lowest committed offset in each queue of a topic
 //
 // Offsets that retention has passed do not count. Nothing is changed, for the excluded groups either.
 //
-// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `GetCorrectionOffsets` operationId).
-func (c *Client) GetCorrectionOffsets(ctx context.Context, topic string, params *GetCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
-	req, err := NewGetCorrectionOffsetsRequest(c.Server, topic, params)
+// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `ListCorrectionOffsets` operationId).
+func (c *Client) ListCorrectionOffsets(ctx context.Context, topic string, params *ListCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListCorrectionOffsetsRequest(c.Server, topic, params)
 	if err != nil {
 		return nil, err
 	}
@@ -10083,8 +10083,8 @@ func NewListBrokerOffsetsRequest(server string, broker string, params *ListBroke
 	return req, nil
 }
 
-// NewListReplicasRequest constructs an http.Request for the ListReplicas method
-func NewListReplicasRequest(server string, broker string, params *ListReplicasParams) (*http.Request, error) {
+// NewGetReplicaSetRequest constructs an http.Request for the GetReplicaSet method
+func NewGetReplicaSetRequest(server string, broker string, params *GetReplicaSetParams) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -11618,8 +11618,8 @@ func NewGetGroupHistoryRequest(server string, group string, params *GetGroupHist
 	return req, nil
 }
 
-// NewGetLagRequest constructs an http.Request for the GetLag method
-func NewGetLagRequest(server string, group string) (*http.Request, error) {
+// NewGetGroupLagRequest constructs an http.Request for the GetGroupLag method
+func NewGetGroupLagRequest(server string, group string) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -12312,8 +12312,8 @@ func NewListPendingRequest(server string, group string, topic string, params *Li
 	return req, nil
 }
 
-// NewGetOffsetRequest constructs an http.Request for the GetOffset method
-func NewGetOffsetRequest(server string, group string, topic string, queueID int, params *GetOffsetParams) (*http.Request, error) {
+// NewGetCommittedOffsetRequest constructs an http.Request for the GetCommittedOffset method
+func NewGetCommittedOffsetRequest(server string, group string, topic string, queueID int, params *GetCommittedOffsetParams) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -13121,8 +13121,8 @@ func NewStreamRequest(server string, group string, topic string, params *StreamP
 	return req, nil
 }
 
-// NewGetTimeSpanRequest constructs an http.Request for the GetTimeSpan method
-func NewGetTimeSpanRequest(server string, group string, topic string) (*http.Request, error) {
+// NewListTimeSpansRequest constructs an http.Request for the ListTimeSpans method
+func NewListTimeSpansRequest(server string, group string, topic string) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -13574,8 +13574,8 @@ func NewGetMessageBodyRequest(server string, id string, params *GetMessageBodyPa
 	return req, nil
 }
 
-// NewGetTraceRequest constructs an http.Request for the GetTrace method
-func NewGetTraceRequest(server string, id string) (*http.Request, error) {
+// NewGetMessageTraceRequest constructs an http.Request for the GetMessageTrace method
+func NewGetMessageTraceRequest(server string, id string) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -14724,8 +14724,8 @@ func NewPutTopicRequestWithBody(server string, topic string, params *PutTopicPar
 	return req, nil
 }
 
-// NewGetCorrectionOffsetsRequest constructs an http.Request for the GetCorrectionOffsets method
-func NewGetCorrectionOffsetsRequest(server string, topic string, params *GetCorrectionOffsetsParams) (*http.Request, error) {
+// NewListCorrectionOffsetsRequest constructs an http.Request for the ListCorrectionOffsets method
+func NewListCorrectionOffsetsRequest(server string, topic string, params *ListCorrectionOffsetsParams) (*http.Request, error) {
 	var err error
 
 	var pathParam0 string
@@ -16843,14 +16843,14 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/brokers/{broker}/offsets (the `ListBrokerOffsets` operationId).
 	ListBrokerOffsetsWithResponse(ctx context.Context, broker string, params *ListBrokerOffsetsParams, reqEditors ...RequestEditorFn) (*ListBrokerOffsetsResponse, error)
 
-	// ListReplicasWithResponse List a broker's replicas
+	// GetReplicaSetWithResponse List a broker's replicas
 	//
 	// The master answers, with each replica's lag. With brokerId, that replica gives its own view, also while there is no master.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
-	// Corresponds with GET /v1/brokers/{broker}/replicas (the `ListReplicas` operationId).
-	ListReplicasWithResponse(ctx context.Context, broker string, params *ListReplicasParams, reqEditors ...RequestEditorFn) (*ListReplicasResponse, error)
+	// Corresponds with GET /v1/brokers/{broker}/replicas (the `GetReplicaSet` operationId).
+	GetReplicaSetWithResponse(ctx context.Context, broker string, params *GetReplicaSetParams, reqEditors ...RequestEditorFn) (*GetReplicaSetResponse, error)
 
 	// AddReplicaWithBodyWithResponse Add a replica
 	//
@@ -17173,14 +17173,14 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/groups/{group}/history (the `GetGroupHistory` operationId).
 	GetGroupHistoryWithResponse(ctx context.Context, group string, params *GetGroupHistoryParams, reqEditors ...RequestEditorFn) (*GetGroupHistoryResponse, error)
 
-	// GetLagWithResponse Get what a group has left to do
+	// GetGroupLagWithResponse Get what a group has left to do
 	//
 	// Lag is the unfinished messages that the filters accept, in-flight ones included: in all, by topic and by queue.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
-	// Corresponds with GET /v1/groups/{group}/lag (the `GetLag` operationId).
-	GetLagWithResponse(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*GetLagResponse, error)
+	// Corresponds with GET /v1/groups/{group}/lag (the `GetGroupLag` operationId).
+	GetGroupLagWithResponse(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*GetGroupLagResponse, error)
 
 	// LockQueuesWithBodyWithResponse Lock queues for one client of a group
 	//
@@ -17329,14 +17329,14 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/groups/{group}/topics/{topic}/pending (the `ListPending` operationId).
 	ListPendingWithResponse(ctx context.Context, group string, topic string, params *ListPendingParams, reqEditors ...RequestEditorFn) (*ListPendingResponse, error)
 
-	// GetOffsetWithResponse Get a group's committed offset in a queue
+	// GetCommittedOffsetWithResponse Get a group's committed offset in a queue
 	//
 	// The next offset to read. Receiving advances it too. It is a 404 before the first commit or delivery.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
-	// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetOffset` operationId).
-	GetOffsetWithResponse(ctx context.Context, group string, topic string, queueID int, params *GetOffsetParams, reqEditors ...RequestEditorFn) (*GetOffsetResponse, error)
+	// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetCommittedOffset` operationId).
+	GetCommittedOffsetWithResponse(ctx context.Context, group string, topic string, queueID int, params *GetCommittedOffsetParams, reqEditors ...RequestEditorFn) (*GetCommittedOffsetResponse, error)
 
 	// CommitOffsetWithBodyWithResponse Commit a group's offset in a queue
 	//
@@ -17419,12 +17419,12 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/groups/{group}/topics/{topic}/stream (the `Stream` operationId).
 	StreamWithResponse(ctx context.Context, group string, topic string, params *StreamParams, reqEditors ...RequestEditorFn) (*StreamResponse, error)
 
-	// GetTimeSpanWithResponse Get how far behind in time a group is in each queue
+	// ListTimeSpansWithResponse Get how far behind in time a group is in each queue
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
-	// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `GetTimeSpan` operationId).
-	GetTimeSpanWithResponse(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*GetTimeSpanResponse, error)
+	// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `ListTimeSpans` operationId).
+	ListTimeSpansWithResponse(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*ListTimeSpansResponse, error)
 
 	// UnlockQueuesWithBodyWithResponse Give up queue locks
 	//
@@ -17510,14 +17510,14 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/messages/{id}/body (the `GetMessageBody` operationId).
 	GetMessageBodyWithResponse(ctx context.Context, id string, params *GetMessageBodyParams, reqEditors ...RequestEditorFn) (*GetMessageBodyResponse, error)
 
-	// GetTraceWithResponse Get a message's history in each group
+	// GetMessageTraceWithResponse Get a message's history in each group
 	//
 	// When it was stored and fell due, and each delivery, nack, ack and dead letter. It needs no set-up and lasts as long as the log.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
-	// Corresponds with GET /v1/messages/{id}/trace (the `GetTrace` operationId).
-	GetTraceWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*GetTraceResponse, error)
+	// Corresponds with GET /v1/messages/{id}/trace (the `GetMessageTrace` operationId).
+	GetMessageTraceWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*GetMessageTraceResponse, error)
 
 	// RegisterBrokerWithBodyWithResponse Register a broker's replica
 	//
@@ -17724,14 +17724,14 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /v1/topics/{topic} (the `PutTopic` operationId).
 	PutTopicWithResponse(ctx context.Context, topic string, params *PutTopicParams, body PutTopicJSONRequestBody, reqEditors ...RequestEditorFn) (*PutTopicResponse, error)
 
-	// GetCorrectionOffsetsWithResponse Get the lowest committed offset in each queue of a topic
+	// ListCorrectionOffsetsWithResponse Get the lowest committed offset in each queue of a topic
 	//
 	// Offsets that retention has passed do not count. Nothing is changed, for the excluded groups either.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
-	// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `GetCorrectionOffsets` operationId).
-	GetCorrectionOffsetsWithResponse(ctx context.Context, topic string, params *GetCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*GetCorrectionOffsetsResponse, error)
+	// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `ListCorrectionOffsets` operationId).
+	ListCorrectionOffsetsWithResponse(ctx context.Context, topic string, params *ListCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*ListCorrectionOffsetsResponse, error)
 
 	// ListTopicGroupsWithResponse List the groups that consume a topic
 	//
@@ -19181,12 +19181,12 @@ func (r ListBrokerOffsetsResponse) ContentType() string {
 	return ""
 }
 
-// ListReplicasResponseDefaultHeaders the declared response headers of an HTTP default response for ListReplicas
-type ListReplicasResponseDefaultHeaders struct {
+// GetReplicaSetResponseDefaultHeaders the declared response headers of an HTTP default response for GetReplicaSet
+type GetReplicaSetResponseDefaultHeaders struct {
 	RetryAfter *int
 }
 
-type ListReplicasResponse struct {
+type GetReplicaSetResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
@@ -19194,26 +19194,26 @@ type ListReplicasResponse struct {
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
-	HeadersDefault *ListReplicasResponseDefaultHeaders
+	HeadersDefault *GetReplicaSetResponseDefaultHeaders
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r ListReplicasResponse) GetJSON200() *ReplicaSet {
+func (r GetReplicaSetResponse) GetJSON200() *ReplicaSet {
 	return r.JSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
-func (r ListReplicasResponse) GetApplicationProblemJSONDefault() *Problem {
+func (r GetReplicaSetResponse) GetApplicationProblemJSONDefault() *Problem {
 	return r.ApplicationProblemJSONDefault
 }
 
 // GetBody returns the raw response body bytes
-func (r ListReplicasResponse) GetBody() []byte {
+func (r GetReplicaSetResponse) GetBody() []byte {
 	return r.Body
 }
 
 // Status returns HTTPResponse.Status
-func (r ListReplicasResponse) Status() string {
+func (r GetReplicaSetResponse) Status() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Status
 	}
@@ -19221,7 +19221,7 @@ func (r ListReplicasResponse) Status() string {
 }
 
 // StatusCode returns HTTPResponse.StatusCode
-func (r ListReplicasResponse) StatusCode() int {
+func (r GetReplicaSetResponse) StatusCode() int {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.StatusCode
 	}
@@ -19229,7 +19229,7 @@ func (r ListReplicasResponse) StatusCode() int {
 }
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r ListReplicasResponse) ContentType() string {
+func (r GetReplicaSetResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -20686,12 +20686,12 @@ func (r GetGroupHistoryResponse) ContentType() string {
 	return ""
 }
 
-// GetLagResponseDefaultHeaders the declared response headers of an HTTP default response for GetLag
-type GetLagResponseDefaultHeaders struct {
+// GetGroupLagResponseDefaultHeaders the declared response headers of an HTTP default response for GetGroupLag
+type GetGroupLagResponseDefaultHeaders struct {
 	RetryAfter *int
 }
 
-type GetLagResponse struct {
+type GetGroupLagResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
@@ -20699,26 +20699,26 @@ type GetLagResponse struct {
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
-	HeadersDefault *GetLagResponseDefaultHeaders
+	HeadersDefault *GetGroupLagResponseDefaultHeaders
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r GetLagResponse) GetJSON200() *GroupLag {
+func (r GetGroupLagResponse) GetJSON200() *GroupLag {
 	return r.JSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
-func (r GetLagResponse) GetApplicationProblemJSONDefault() *Problem {
+func (r GetGroupLagResponse) GetApplicationProblemJSONDefault() *Problem {
 	return r.ApplicationProblemJSONDefault
 }
 
 // GetBody returns the raw response body bytes
-func (r GetLagResponse) GetBody() []byte {
+func (r GetGroupLagResponse) GetBody() []byte {
 	return r.Body
 }
 
 // Status returns HTTPResponse.Status
-func (r GetLagResponse) Status() string {
+func (r GetGroupLagResponse) Status() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Status
 	}
@@ -20726,7 +20726,7 @@ func (r GetLagResponse) Status() string {
 }
 
 // StatusCode returns HTTPResponse.StatusCode
-func (r GetLagResponse) StatusCode() int {
+func (r GetGroupLagResponse) StatusCode() int {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.StatusCode
 	}
@@ -20734,7 +20734,7 @@ func (r GetLagResponse) StatusCode() int {
 }
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r GetLagResponse) ContentType() string {
+func (r GetGroupLagResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -21394,12 +21394,12 @@ func (r ListPendingResponse) ContentType() string {
 	return ""
 }
 
-// GetOffsetResponseDefaultHeaders the declared response headers of an HTTP default response for GetOffset
-type GetOffsetResponseDefaultHeaders struct {
+// GetCommittedOffsetResponseDefaultHeaders the declared response headers of an HTTP default response for GetCommittedOffset
+type GetCommittedOffsetResponseDefaultHeaders struct {
 	RetryAfter *int
 }
 
-type GetOffsetResponse struct {
+type GetCommittedOffsetResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
@@ -21407,26 +21407,26 @@ type GetOffsetResponse struct {
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
-	HeadersDefault *GetOffsetResponseDefaultHeaders
+	HeadersDefault *GetCommittedOffsetResponseDefaultHeaders
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r GetOffsetResponse) GetJSON200() *Offset {
+func (r GetCommittedOffsetResponse) GetJSON200() *Offset {
 	return r.JSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
-func (r GetOffsetResponse) GetApplicationProblemJSONDefault() *Problem {
+func (r GetCommittedOffsetResponse) GetApplicationProblemJSONDefault() *Problem {
 	return r.ApplicationProblemJSONDefault
 }
 
 // GetBody returns the raw response body bytes
-func (r GetOffsetResponse) GetBody() []byte {
+func (r GetCommittedOffsetResponse) GetBody() []byte {
 	return r.Body
 }
 
 // Status returns HTTPResponse.Status
-func (r GetOffsetResponse) Status() string {
+func (r GetCommittedOffsetResponse) Status() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Status
 	}
@@ -21434,7 +21434,7 @@ func (r GetOffsetResponse) Status() string {
 }
 
 // StatusCode returns HTTPResponse.StatusCode
-func (r GetOffsetResponse) StatusCode() int {
+func (r GetCommittedOffsetResponse) StatusCode() int {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.StatusCode
 	}
@@ -21442,7 +21442,7 @@ func (r GetOffsetResponse) StatusCode() int {
 }
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r GetOffsetResponse) ContentType() string {
+func (r GetCommittedOffsetResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -21774,12 +21774,12 @@ func (r StreamResponse) ContentType() string {
 	return ""
 }
 
-// GetTimeSpanResponseDefaultHeaders the declared response headers of an HTTP default response for GetTimeSpan
-type GetTimeSpanResponseDefaultHeaders struct {
+// ListTimeSpansResponseDefaultHeaders the declared response headers of an HTTP default response for ListTimeSpans
+type ListTimeSpansResponseDefaultHeaders struct {
 	RetryAfter *int
 }
 
-type GetTimeSpanResponse struct {
+type ListTimeSpansResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
@@ -21787,26 +21787,26 @@ type GetTimeSpanResponse struct {
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
-	HeadersDefault *GetTimeSpanResponseDefaultHeaders
+	HeadersDefault *ListTimeSpansResponseDefaultHeaders
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r GetTimeSpanResponse) GetJSON200() *TimeSpanList {
+func (r ListTimeSpansResponse) GetJSON200() *TimeSpanList {
 	return r.JSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
-func (r GetTimeSpanResponse) GetApplicationProblemJSONDefault() *Problem {
+func (r ListTimeSpansResponse) GetApplicationProblemJSONDefault() *Problem {
 	return r.ApplicationProblemJSONDefault
 }
 
 // GetBody returns the raw response body bytes
-func (r GetTimeSpanResponse) GetBody() []byte {
+func (r ListTimeSpansResponse) GetBody() []byte {
 	return r.Body
 }
 
 // Status returns HTTPResponse.Status
-func (r GetTimeSpanResponse) Status() string {
+func (r ListTimeSpansResponse) Status() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Status
 	}
@@ -21814,7 +21814,7 @@ func (r GetTimeSpanResponse) Status() string {
 }
 
 // StatusCode returns HTTPResponse.StatusCode
-func (r GetTimeSpanResponse) StatusCode() int {
+func (r ListTimeSpansResponse) StatusCode() int {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.StatusCode
 	}
@@ -21822,7 +21822,7 @@ func (r GetTimeSpanResponse) StatusCode() int {
 }
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r GetTimeSpanResponse) ContentType() string {
+func (r ListTimeSpansResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -22248,12 +22248,12 @@ func (r GetMessageBodyResponse) ContentType() string {
 	return ""
 }
 
-// GetTraceResponseDefaultHeaders the declared response headers of an HTTP default response for GetTrace
-type GetTraceResponseDefaultHeaders struct {
+// GetMessageTraceResponseDefaultHeaders the declared response headers of an HTTP default response for GetMessageTrace
+type GetMessageTraceResponseDefaultHeaders struct {
 	RetryAfter *int
 }
 
-type GetTraceResponse struct {
+type GetMessageTraceResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
@@ -22261,26 +22261,26 @@ type GetTraceResponse struct {
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
-	HeadersDefault *GetTraceResponseDefaultHeaders
+	HeadersDefault *GetMessageTraceResponseDefaultHeaders
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r GetTraceResponse) GetJSON200() *Trace {
+func (r GetMessageTraceResponse) GetJSON200() *Trace {
 	return r.JSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
-func (r GetTraceResponse) GetApplicationProblemJSONDefault() *Problem {
+func (r GetMessageTraceResponse) GetApplicationProblemJSONDefault() *Problem {
 	return r.ApplicationProblemJSONDefault
 }
 
 // GetBody returns the raw response body bytes
-func (r GetTraceResponse) GetBody() []byte {
+func (r GetMessageTraceResponse) GetBody() []byte {
 	return r.Body
 }
 
 // Status returns HTTPResponse.Status
-func (r GetTraceResponse) Status() string {
+func (r GetMessageTraceResponse) Status() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Status
 	}
@@ -22288,7 +22288,7 @@ func (r GetTraceResponse) Status() string {
 }
 
 // StatusCode returns HTTPResponse.StatusCode
-func (r GetTraceResponse) StatusCode() int {
+func (r GetMessageTraceResponse) StatusCode() int {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.StatusCode
 	}
@@ -22296,7 +22296,7 @@ func (r GetTraceResponse) StatusCode() int {
 }
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r GetTraceResponse) ContentType() string {
+func (r GetMessageTraceResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -23320,12 +23320,12 @@ func (r PutTopicResponse) ContentType() string {
 	return ""
 }
 
-// GetCorrectionOffsetsResponseDefaultHeaders the declared response headers of an HTTP default response for GetCorrectionOffsets
-type GetCorrectionOffsetsResponseDefaultHeaders struct {
+// ListCorrectionOffsetsResponseDefaultHeaders the declared response headers of an HTTP default response for ListCorrectionOffsets
+type ListCorrectionOffsetsResponseDefaultHeaders struct {
 	RetryAfter *int
 }
 
-type GetCorrectionOffsetsResponse struct {
+type ListCorrectionOffsetsResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
@@ -23333,26 +23333,26 @@ type GetCorrectionOffsetsResponse struct {
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 	// HeadersDefault the parsed response headers for an HTTP default response
-	HeadersDefault *GetCorrectionOffsetsResponseDefaultHeaders
+	HeadersDefault *ListCorrectionOffsetsResponseDefaultHeaders
 }
 
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
-func (r GetCorrectionOffsetsResponse) GetJSON200() *CorrectionOffsetList {
+func (r ListCorrectionOffsetsResponse) GetJSON200() *CorrectionOffsetList {
 	return r.JSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
-func (r GetCorrectionOffsetsResponse) GetApplicationProblemJSONDefault() *Problem {
+func (r ListCorrectionOffsetsResponse) GetApplicationProblemJSONDefault() *Problem {
 	return r.ApplicationProblemJSONDefault
 }
 
 // GetBody returns the raw response body bytes
-func (r GetCorrectionOffsetsResponse) GetBody() []byte {
+func (r ListCorrectionOffsetsResponse) GetBody() []byte {
 	return r.Body
 }
 
 // Status returns HTTPResponse.Status
-func (r GetCorrectionOffsetsResponse) Status() string {
+func (r ListCorrectionOffsetsResponse) Status() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Status
 	}
@@ -23360,7 +23360,7 @@ func (r GetCorrectionOffsetsResponse) Status() string {
 }
 
 // StatusCode returns HTTPResponse.StatusCode
-func (r GetCorrectionOffsetsResponse) StatusCode() int {
+func (r ListCorrectionOffsetsResponse) StatusCode() int {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.StatusCode
 	}
@@ -23368,7 +23368,7 @@ func (r GetCorrectionOffsetsResponse) StatusCode() int {
 }
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
-func (r GetCorrectionOffsetsResponse) ContentType() string {
+func (r ListCorrectionOffsetsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -24917,19 +24917,19 @@ func (c *ClientWithResponses) ListBrokerOffsetsWithResponse(ctx context.Context,
 	return ParseListBrokerOffsetsResponse(rsp)
 }
 
-// ListReplicasWithResponse List a broker's replicas
+// GetReplicaSetWithResponse List a broker's replicas
 //
 // The master answers, with each replica's lag. With brokerId, that replica gives its own view, also while there is no master.
 //
 // Returns a wrapper object for the known response body format(s).
 //
-// Corresponds with GET /v1/brokers/{broker}/replicas (the `ListReplicas` operationId).
-func (c *ClientWithResponses) ListReplicasWithResponse(ctx context.Context, broker string, params *ListReplicasParams, reqEditors ...RequestEditorFn) (*ListReplicasResponse, error) {
-	rsp, err := c.ListReplicas(ctx, broker, params, reqEditors...)
+// Corresponds with GET /v1/brokers/{broker}/replicas (the `GetReplicaSet` operationId).
+func (c *ClientWithResponses) GetReplicaSetWithResponse(ctx context.Context, broker string, params *GetReplicaSetParams, reqEditors ...RequestEditorFn) (*GetReplicaSetResponse, error) {
+	rsp, err := c.GetReplicaSet(ctx, broker, params, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
-	return ParseListReplicasResponse(rsp)
+	return ParseGetReplicaSetResponse(rsp)
 }
 
 // AddReplicaWithBodyWithResponse Add a replica
@@ -25475,19 +25475,19 @@ func (c *ClientWithResponses) GetGroupHistoryWithResponse(ctx context.Context, g
 	return ParseGetGroupHistoryResponse(rsp)
 }
 
-// GetLagWithResponse Get what a group has left to do
+// GetGroupLagWithResponse Get what a group has left to do
 //
 // Lag is the unfinished messages that the filters accept, in-flight ones included: in all, by topic and by queue.
 //
 // Returns a wrapper object for the known response body format(s).
 //
-// Corresponds with GET /v1/groups/{group}/lag (the `GetLag` operationId).
-func (c *ClientWithResponses) GetLagWithResponse(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*GetLagResponse, error) {
-	rsp, err := c.GetLag(ctx, group, reqEditors...)
+// Corresponds with GET /v1/groups/{group}/lag (the `GetGroupLag` operationId).
+func (c *ClientWithResponses) GetGroupLagWithResponse(ctx context.Context, group string, reqEditors ...RequestEditorFn) (*GetGroupLagResponse, error) {
+	rsp, err := c.GetGroupLag(ctx, group, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
-	return ParseGetLagResponse(rsp)
+	return ParseGetGroupLagResponse(rsp)
 }
 
 // LockQueuesWithBodyWithResponse Lock queues for one client of a group
@@ -25739,19 +25739,19 @@ func (c *ClientWithResponses) ListPendingWithResponse(ctx context.Context, group
 	return ParseListPendingResponse(rsp)
 }
 
-// GetOffsetWithResponse Get a group's committed offset in a queue
+// GetCommittedOffsetWithResponse Get a group's committed offset in a queue
 //
 // The next offset to read. Receiving advances it too. It is a 404 before the first commit or delivery.
 //
 // Returns a wrapper object for the known response body format(s).
 //
-// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetOffset` operationId).
-func (c *ClientWithResponses) GetOffsetWithResponse(ctx context.Context, group string, topic string, queueID int, params *GetOffsetParams, reqEditors ...RequestEditorFn) (*GetOffsetResponse, error) {
-	rsp, err := c.GetOffset(ctx, group, topic, queueID, params, reqEditors...)
+// Corresponds with GET /v1/groups/{group}/topics/{topic}/queues/{queueId}/offset (the `GetCommittedOffset` operationId).
+func (c *ClientWithResponses) GetCommittedOffsetWithResponse(ctx context.Context, group string, topic string, queueID int, params *GetCommittedOffsetParams, reqEditors ...RequestEditorFn) (*GetCommittedOffsetResponse, error) {
+	rsp, err := c.GetCommittedOffset(ctx, group, topic, queueID, params, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
-	return ParseGetOffsetResponse(rsp)
+	return ParseGetCommittedOffsetResponse(rsp)
 }
 
 // CommitOffsetWithBodyWithResponse Commit a group's offset in a queue
@@ -25889,17 +25889,17 @@ func (c *ClientWithResponses) StreamWithResponse(ctx context.Context, group stri
 	return ParseStreamResponse(rsp)
 }
 
-// GetTimeSpanWithResponse Get how far behind in time a group is in each queue
+// ListTimeSpansWithResponse Get how far behind in time a group is in each queue
 //
 // Returns a wrapper object for the known response body format(s).
 //
-// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `GetTimeSpan` operationId).
-func (c *ClientWithResponses) GetTimeSpanWithResponse(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*GetTimeSpanResponse, error) {
-	rsp, err := c.GetTimeSpan(ctx, group, topic, reqEditors...)
+// Corresponds with GET /v1/groups/{group}/topics/{topic}/time-span (the `ListTimeSpans` operationId).
+func (c *ClientWithResponses) ListTimeSpansWithResponse(ctx context.Context, group string, topic string, reqEditors ...RequestEditorFn) (*ListTimeSpansResponse, error) {
+	rsp, err := c.ListTimeSpans(ctx, group, topic, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
-	return ParseGetTimeSpanResponse(rsp)
+	return ParseListTimeSpansResponse(rsp)
 }
 
 // UnlockQueuesWithBodyWithResponse Give up queue locks
@@ -26046,19 +26046,19 @@ func (c *ClientWithResponses) GetMessageBodyWithResponse(ctx context.Context, id
 	return ParseGetMessageBodyResponse(rsp)
 }
 
-// GetTraceWithResponse Get a message's history in each group
+// GetMessageTraceWithResponse Get a message's history in each group
 //
 // When it was stored and fell due, and each delivery, nack, ack and dead letter. It needs no set-up and lasts as long as the log.
 //
 // Returns a wrapper object for the known response body format(s).
 //
-// Corresponds with GET /v1/messages/{id}/trace (the `GetTrace` operationId).
-func (c *ClientWithResponses) GetTraceWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*GetTraceResponse, error) {
-	rsp, err := c.GetTrace(ctx, id, reqEditors...)
+// Corresponds with GET /v1/messages/{id}/trace (the `GetMessageTrace` operationId).
+func (c *ClientWithResponses) GetMessageTraceWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*GetMessageTraceResponse, error) {
+	rsp, err := c.GetMessageTrace(ctx, id, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
-	return ParseGetTraceResponse(rsp)
+	return ParseGetMessageTraceResponse(rsp)
 }
 
 // RegisterBrokerWithBodyWithResponse Register a broker's replica
@@ -26404,19 +26404,19 @@ func (c *ClientWithResponses) PutTopicWithResponse(ctx context.Context, topic st
 	return ParsePutTopicResponse(rsp)
 }
 
-// GetCorrectionOffsetsWithResponse Get the lowest committed offset in each queue of a topic
+// ListCorrectionOffsetsWithResponse Get the lowest committed offset in each queue of a topic
 //
 // Offsets that retention has passed do not count. Nothing is changed, for the excluded groups either.
 //
 // Returns a wrapper object for the known response body format(s).
 //
-// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `GetCorrectionOffsets` operationId).
-func (c *ClientWithResponses) GetCorrectionOffsetsWithResponse(ctx context.Context, topic string, params *GetCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*GetCorrectionOffsetsResponse, error) {
-	rsp, err := c.GetCorrectionOffsets(ctx, topic, params, reqEditors...)
+// Corresponds with GET /v1/topics/{topic}/correction-offsets (the `ListCorrectionOffsets` operationId).
+func (c *ClientWithResponses) ListCorrectionOffsetsWithResponse(ctx context.Context, topic string, params *ListCorrectionOffsetsParams, reqEditors ...RequestEditorFn) (*ListCorrectionOffsetsResponse, error) {
+	rsp, err := c.ListCorrectionOffsets(ctx, topic, params, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
-	return ParseGetCorrectionOffsetsResponse(rsp)
+	return ParseListCorrectionOffsetsResponse(rsp)
 }
 
 // ListTopicGroupsWithResponse List the groups that consume a topic
@@ -27815,15 +27815,15 @@ func ParseListBrokerOffsetsResponse(rsp *http.Response) (*ListBrokerOffsetsRespo
 	return response, nil
 }
 
-// ParseListReplicasResponse parses an HTTP response from a ListReplicasWithResponse call
-func ParseListReplicasResponse(rsp *http.Response) (*ListReplicasResponse, error) {
+// ParseGetReplicaSetResponse parses an HTTP response from a GetReplicaSetWithResponse call
+func ParseGetReplicaSetResponse(rsp *http.Response) (*GetReplicaSetResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
 	defer func() { _ = rsp.Body.Close() }()
 	if err != nil {
 		return nil, err
 	}
 
-	response := &ListReplicasResponse{
+	response := &GetReplicaSetResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}
@@ -27847,7 +27847,7 @@ func ParseListReplicasResponse(rsp *http.Response) (*ListReplicasResponse, error
 
 	switch {
 	case true:
-		var headers ListReplicasResponseDefaultHeaders
+		var headers GetReplicaSetResponseDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -29083,15 +29083,15 @@ func ParseGetGroupHistoryResponse(rsp *http.Response) (*GetGroupHistoryResponse,
 	return response, nil
 }
 
-// ParseGetLagResponse parses an HTTP response from a GetLagWithResponse call
-func ParseGetLagResponse(rsp *http.Response) (*GetLagResponse, error) {
+// ParseGetGroupLagResponse parses an HTTP response from a GetGroupLagWithResponse call
+func ParseGetGroupLagResponse(rsp *http.Response) (*GetGroupLagResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
 	defer func() { _ = rsp.Body.Close() }()
 	if err != nil {
 		return nil, err
 	}
 
-	response := &GetLagResponse{
+	response := &GetGroupLagResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}
@@ -29115,7 +29115,7 @@ func ParseGetLagResponse(rsp *http.Response) (*GetLagResponse, error) {
 
 	switch {
 	case true:
-		var headers GetLagResponseDefaultHeaders
+		var headers GetGroupLagResponseDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -29677,15 +29677,15 @@ func ParseListPendingResponse(rsp *http.Response) (*ListPendingResponse, error) 
 	return response, nil
 }
 
-// ParseGetOffsetResponse parses an HTTP response from a GetOffsetWithResponse call
-func ParseGetOffsetResponse(rsp *http.Response) (*GetOffsetResponse, error) {
+// ParseGetCommittedOffsetResponse parses an HTTP response from a GetCommittedOffsetWithResponse call
+func ParseGetCommittedOffsetResponse(rsp *http.Response) (*GetCommittedOffsetResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
 	defer func() { _ = rsp.Body.Close() }()
 	if err != nil {
 		return nil, err
 	}
 
-	response := &GetOffsetResponse{
+	response := &GetCommittedOffsetResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}
@@ -29709,7 +29709,7 @@ func ParseGetOffsetResponse(rsp *http.Response) (*GetOffsetResponse, error) {
 
 	switch {
 	case true:
-		var headers GetOffsetResponseDefaultHeaders
+		var headers GetCommittedOffsetResponseDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -30012,15 +30012,15 @@ func ParseStreamResponse(rsp *http.Response) (*StreamResponse, error) {
 	return response, nil
 }
 
-// ParseGetTimeSpanResponse parses an HTTP response from a GetTimeSpanWithResponse call
-func ParseGetTimeSpanResponse(rsp *http.Response) (*GetTimeSpanResponse, error) {
+// ParseListTimeSpansResponse parses an HTTP response from a ListTimeSpansWithResponse call
+func ParseListTimeSpansResponse(rsp *http.Response) (*ListTimeSpansResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
 	defer func() { _ = rsp.Body.Close() }()
 	if err != nil {
 		return nil, err
 	}
 
-	response := &GetTimeSpanResponse{
+	response := &ListTimeSpansResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}
@@ -30044,7 +30044,7 @@ func ParseGetTimeSpanResponse(rsp *http.Response) (*GetTimeSpanResponse, error) 
 
 	switch {
 	case true:
-		var headers GetTimeSpanResponseDefaultHeaders
+		var headers ListTimeSpansResponseDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -30411,15 +30411,15 @@ func ParseGetMessageBodyResponse(rsp *http.Response) (*GetMessageBodyResponse, e
 	return response, nil
 }
 
-// ParseGetTraceResponse parses an HTTP response from a GetTraceWithResponse call
-func ParseGetTraceResponse(rsp *http.Response) (*GetTraceResponse, error) {
+// ParseGetMessageTraceResponse parses an HTTP response from a GetMessageTraceWithResponse call
+func ParseGetMessageTraceResponse(rsp *http.Response) (*GetMessageTraceResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
 	defer func() { _ = rsp.Body.Close() }()
 	if err != nil {
 		return nil, err
 	}
 
-	response := &GetTraceResponse{
+	response := &GetMessageTraceResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}
@@ -30443,7 +30443,7 @@ func ParseGetTraceResponse(rsp *http.Response) (*GetTraceResponse, error) {
 
 	switch {
 	case true:
-		var headers GetTraceResponseDefaultHeaders
+		var headers GetMessageTraceResponseDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -31315,15 +31315,15 @@ func ParsePutTopicResponse(rsp *http.Response) (*PutTopicResponse, error) {
 	return response, nil
 }
 
-// ParseGetCorrectionOffsetsResponse parses an HTTP response from a GetCorrectionOffsetsWithResponse call
-func ParseGetCorrectionOffsetsResponse(rsp *http.Response) (*GetCorrectionOffsetsResponse, error) {
+// ParseListCorrectionOffsetsResponse parses an HTTP response from a ListCorrectionOffsetsWithResponse call
+func ParseListCorrectionOffsetsResponse(rsp *http.Response) (*ListCorrectionOffsetsResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
 	defer func() { _ = rsp.Body.Close() }()
 	if err != nil {
 		return nil, err
 	}
 
-	response := &GetCorrectionOffsetsResponse{
+	response := &ListCorrectionOffsetsResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}
@@ -31347,7 +31347,7 @@ func ParseGetCorrectionOffsetsResponse(rsp *http.Response) (*GetCorrectionOffset
 
 	switch {
 	case true:
-		var headers GetCorrectionOffsetsResponseDefaultHeaders
+		var headers ListCorrectionOffsetsResponseDefaultHeaders
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -71,6 +71,15 @@ class AckRequest(TypedDict):
     receipts: list[str]
 
 
+class AddReplicaRequest(TypedDict):
+    # Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
+    address: str
+    # The --id that it was started with.
+    id: int
+    # Keep it a learner. Otherwise it gets a vote once it has caught up.
+    learner: NotRequired[bool]
+
+
 class AddressList(TypedDict):
     # IP addresses, CIDR blocks, or RocketMQ's patterns: 10.1.*.*, 10.1.1.1-100, 10.1.1.{1,2}. Empty
     # means any.
@@ -165,10 +174,10 @@ class BrokerProblem(TypedDict):
 class ReplicaReport(TypedDict):
     address: NotRequired[str]
     id: NotRequired[int]
-    # How many committed log entries it lacks.
-    lag: NotRequired[int]
     # Whether the replica copies the log without voting.
     learner: NotRequired[bool]
+    # How many committed log entries it lacks.
+    replicationLag: NotRequired[int]
 
 
 class TopicQueues(TypedDict):
@@ -371,14 +380,13 @@ class ClientList(TypedDict):
     nextCursor: NotRequired[str]
 
 
-CloneOffsetsRequest = TypedDict("CloneOffsetsRequest", {
+class CloneOffsetsRequest(TypedDict):
     # The group to copy from.
-    "from": str,
+    fromGroup: str
     # Also copy a topic that the group's live pull clients no longer subscribe to.
-    "offline": NotRequired[bool],
+    offline: NotRequired[bool]
     # Left out, every topic in which that group has offsets.
-    "topic": NotRequired[str],
-})
+    topic: NotRequired[str]
 
 
 class GroupOffset(TypedDict):
@@ -438,7 +446,7 @@ class ClusterInfo(TypedDict):
     clusters: list[ClusterMembers]
 
 
-class CommitRequest(TypedDict):
+class CommitOffsetRequest(TypedDict):
     # The next offset to read.
     offset: int
 
@@ -592,7 +600,7 @@ class ExtendRequest(TypedDict):
     receipts: list[str]
 
 
-class FilterCheck(TypedDict):
+class FilterCheckRequest(TypedDict):
     sql: NotRequired[str]
     # A tag filter, such as "a || b".
     tag: NotRequired[str]
@@ -760,7 +768,7 @@ class GroupSummaryList(TypedDict):
     total: int
 
 
-class HandOver(TypedDict):
+class HandOverRequest(TypedDict):
     # A voter's replica id. Left out, it is the voter that is furthest along.
     to: NotRequired[int]
 
@@ -787,6 +795,8 @@ class HeartbeatResult(TypedDict):
 
 
 class HistoryPoint(TypedDict):
+    # The start of the step.
+    at: str
     # The stored size of those messages.
     bytesIn: int
     inPerSecond: float
@@ -797,8 +807,6 @@ class HistoryPoint(TypedDict):
     # Deliveries by receive, pull, stream or webhook, each group's and each retry's counted.
     messagesOut: int
     outPerSecond: float
-    # The start of the step.
-    time: str
 
 
 class History(TypedDict):
@@ -996,15 +1004,6 @@ class NackRequest(TypedDict):
     release: NotRequired[bool]
 
 
-class NewReplica(TypedDict):
-    # Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
-    address: str
-    # The --id that it was started with.
-    id: int
-    # Keep it a learner. Otherwise it gets a vote once it has caught up.
-    learner: NotRequired[bool]
-
-
 class Offset(TypedDict):
     offset: int
 
@@ -1044,7 +1043,7 @@ class PendingList(TypedDict):
     nextCursor: NotRequired[str]
 
 
-ProblemCode = Literal["INVALID_PARAMETER", "MALFORMED_REQUEST", "MESSAGE_ILLEGAL", "SUBSCRIPTION_PARSE_FAILED", "UNAUTHENTICATED", "NO_PERMISSION", "ROUTE_NOT_FOUND", "QUERY_NOT_FOUND", "TOPIC_NOT_EXIST", "QUEUE_NOT_EXIST", "SUBSCRIPTION_GROUP_NOT_EXIST", "SUBSCRIPTION_NOT_EXIST", "MESSAGE_NOT_FOUND", "BROKER_NOT_EXIST", "CONSUMER_NOT_ONLINE", "ACCOUNT_NOT_EXIST", "METHOD_NOT_ALLOWED", "REQUEST_TIMEOUT", "ILLEGAL_OPERATION", "IDEMPOTENCY_CONFLICT", "SUBSCRIPTION_CONFLICT", "RECEIPT_INVALID", "RECEIPT_EXPIRED", "WRONG_BROKER", "MESSAGE_TOO_LARGE", "REQUEST_TOO_LARGE", "UNSUPPORTED_ENCODING", "SYSTEM_BUSY", "SYSTEM_ERROR", "DATA_DAMAGED", "SERVICE_NOT_AVAILABLE", "MASTER_NOT_AVAILABLE", "NOT_MASTER", "OUTCOME_UNKNOWN", "REPLY_TIMEOUT", "CONSUMER_TIMEOUT", "DISK_FULL"]
+ProblemCode = Literal["INVALID_PARAMETER", "MALFORMED_REQUEST", "MESSAGE_ILLEGAL", "SUBSCRIPTION_PARSE_FAILED", "UNAUTHENTICATED", "NO_PERMISSION", "PATH_NOT_FOUND", "QUERY_NOT_FOUND", "TOPIC_NOT_EXIST", "QUEUE_NOT_EXIST", "SUBSCRIPTION_GROUP_NOT_EXIST", "SUBSCRIPTION_NOT_EXIST", "MESSAGE_NOT_FOUND", "BROKER_NOT_EXIST", "CONSUMER_NOT_ONLINE", "ACCOUNT_NOT_EXIST", "METHOD_NOT_ALLOWED", "REQUEST_TIMEOUT", "ILLEGAL_OPERATION", "IDEMPOTENCY_CONFLICT", "SUBSCRIPTION_CONFLICT", "RECEIPT_INVALID", "RECEIPT_EXPIRED", "WRONG_BROKER", "MESSAGE_TOO_LARGE", "REQUEST_TOO_LARGE", "UNSUPPORTED_ENCODING", "SYSTEM_BUSY", "SYSTEM_ERROR", "DATA_DAMAGED", "SERVICE_NOT_AVAILABLE", "MASTER_NOT_AVAILABLE", "NOT_MASTER", "OUTCOME_UNKNOWN", "REPLY_TIMEOUT", "CONSUMER_TIMEOUT", "DISK_FULL"]
 
 
 class Problem(TypedDict):
@@ -1125,8 +1124,6 @@ class QueueStats(TypedDict):
 
 class QueueTimeSpan(TypedDict):
     broker: str
-    # The age of the message at the committed offset; 0 if the group has caught up.
-    delayMs: int
     # When the message before the committed offset was stored. Absent if there is none.
     lastConsumedAt: NotRequired[str]
     # The offset that the next message will get.
@@ -1135,6 +1132,8 @@ class QueueTimeSpan(TypedDict):
     minOffset: int
     # When the newest message was stored. Absent if the queue is empty.
     newestAt: NotRequired[str]
+    # The age of the message at the committed offset; 0 if the group has caught up.
+    oldestAgeMs: int
     # When the oldest message was stored. Absent if the queue is empty.
     oldestAt: NotRequired[str]
     queueId: int
@@ -1279,7 +1278,7 @@ class Reply(TypedDict):
     # The stored reply's place in its queue.
     queueOffset: NotRequired[int]
     # The id of the request.
-    requestId: str
+    requestMessageId: str
     # Messages with the same key go to the same queue.
     shardingKey: NotRequired[str]
     storedAt: NotRequired[str]
@@ -1292,7 +1291,7 @@ class ReplyResult(TypedDict):
     # The id of the stored reply, if storeReplyMessageEnable is on.
     id: NotRequired[str]
     # The id of the request.
-    requestId: str
+    requestMessageId: str
 
 
 class ResetRequest(TypedDict):

@@ -215,7 +215,7 @@ class Operations:
     def hand_over_master(
         self,
         broker: str,
-        body: models.HandOver | None = None,
+        body: models.HandOverRequest | None = None,
     ) -> models.ReplicaSet:
         """
         Hand the master's role to another voter. Answers once the new master serves.
@@ -246,7 +246,7 @@ class Operations:
         """
         return cast(models.GroupOffsetList, self._transport.json(Request("GET", f"/v1/brokers/{segment(broker)}/offsets", query={"max": max, "cursor": cursor})))
 
-    def list_replicas(
+    def get_replica_set(
         self,
         broker: str,
         *,
@@ -261,7 +261,7 @@ class Operations:
     def add_replica(
         self,
         broker: str,
-        body: models.NewReplica,
+        body: models.AddReplicaRequest,
     ) -> models.ReplicaSet:
         """
         Add a replica. The process must have been started with an empty directory, the broker's name
@@ -420,7 +420,7 @@ class Operations:
 
     def check_filter(
         self,
-        body: models.FilterCheck,
+        body: models.FilterCheckRequest,
     ) -> models.FilterCheckResult:
         """
         Check that a filter compiles. One that does not is a 400 whose detail gives the position of
@@ -568,7 +568,7 @@ class Operations:
         """
         return cast(models.History, self._transport.json(Request("GET", f"/v1/groups/{segment(group)}/history", query={"window": window})))
 
-    def get_lag(
+    def get_group_lag(
         self,
         group: str,
     ) -> models.GroupLag:
@@ -720,7 +720,7 @@ class Operations:
         """
         return cast(models.PendingList, self._transport.json(Request("GET", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/pending", query={"max": max, "cursor": cursor})))
 
-    def get_offset(
+    def get_committed_offset(
         self,
         group: str,
         topic: str,
@@ -739,7 +739,7 @@ class Operations:
         group: str,
         topic: str,
         queue_id: int,
-        body: models.CommitRequest,
+        body: models.CommitOffsetRequest,
         *,
         broker: str | None = None,
     ) -> models.Offset:
@@ -847,7 +847,7 @@ class Operations:
         """
         return self._transport.open(Request("GET", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/stream", query={"max": max, "leaseMs": lease_ms, "tag": tag, "sql": sql, "startFrom": start_from, "ordered": ordered, "consumer": consumer, "autoAck": auto_ack, "bodyEncoding": body_encoding}))
 
-    def get_time_span(
+    def list_time_spans(
         self,
         group: str,
         topic: str,
@@ -945,7 +945,7 @@ class Operations:
         """
         return self._transport.open(Request("GET", f"/v1/messages/{segment(id)}/body", query={"bodyEncoding": body_encoding}))
 
-    def get_trace(
+    def get_message_trace(
         self,
         id: str,
     ) -> models.Trace:
@@ -1178,7 +1178,7 @@ class Operations:
         """
         return cast(models.Topic, self._transport.json(Request("PUT", f"/v1/topics/{segment(topic)}", query={"force": force}, body=body)))
 
-    def get_correction_offsets(
+    def list_correction_offsets(
         self,
         topic: str,
         *,

@@ -69,7 +69,7 @@ class SDKTest(unittest.TestCase):
 
         self.consume("bodies", collect, lease_ms=600_000)
         self.assertEqual(got, bodies)
-        self.assertEqual(client.get_lag("bodies")["lag"], 0)
+        self.assertEqual(client.get_group_lag("bodies")["lag"], 0)
         with client.get_message_body(sends[1].result()["id"]) as download:
             self.assertEqual(download.read(), bodies[1])
 
@@ -166,7 +166,7 @@ class SDKTest(unittest.TestCase):
 
         self.consume("slow", outlast_the_lease, concurrency=3, lease_ms=3000)
         self.assertEqual(sorted(extended), [0, 1, 2])
-        self.assertEqual(client.get_lag("slow")["lag"], 0)
+        self.assertEqual(client.get_group_lag("slow")["lag"], 0)
 
     def test_a_pause_is_waited_out_and_an_unreadable_topic_is_not(self):
         client.put_group("paused", {"consumeEnable": False})

@@ -9,7 +9,7 @@ after(() => server.remove());
 
 const longLeaseMs = 3_600_000;
 const connect = (options) => new Client({ urls: server.url, timeoutMs: patienceMs, ...options });
-const lagOf = (group) => connect().api.getLag({ group });
+const lagOf = (group) => connect().api.getGroupLag({ group });
 
 /** Sends the bodies to a topic, and consumes it as a group of the same name. */
 async function consume(t, name, bodies, handler, { fetch, ...options } = {}) {

@@ -25,7 +25,7 @@ async function listBrokers(signal: AbortSignal): Promise<Survey> {
   try {
     return await api.getCluster({ signal });
   } catch (error) {
-    if (!(error instanceof ApiError && error.code === "ROUTE_NOT_FOUND")) throw error;
+    if (!(error instanceof ApiError && error.code === "PATH_NOT_FOUND")) throw error;
   }
   // This is the one route that names a broker without being told its name.
   const { brokers } = await api.getAccessStatus({ signal });
@@ -33,7 +33,7 @@ async function listBrokers(signal: AbortSignal): Promise<Survey> {
 }
 
 async function describeBroker(name: string, signal: AbortSignal): Promise<SurveyedBroker> {
-  const { masterId, term, replicas } = await api.listReplicas({ broker: name, signal });
+  const { masterId, term, replicas } = await api.getReplicaSet({ broker: name, signal });
   return {
     name,
     term,

@@ -18,7 +18,7 @@ import { Subscriptions } from "./Subscriptions";
 
 export function Group({ group, tab }: { group: string; tab?: string }) {
   const loaded = useLoad(async (signal) => {
-    const [settings, lag] = await Promise.all([api.getGroup({ group, signal }), api.getLag({ group, signal })]);
+    const [settings, lag] = await Promise.all([api.getGroup({ group, signal }), api.getGroupLag({ group, signal })]);
     return { settings, lag, missingBrokers: lag.missingBrokers };
   }, []);
   const settings = loaded.data?.settings;

@@ -35,7 +35,7 @@ const states: Record<Schemas["TraceGroup"]["state"], [string, Tone?]> = {
 };
 
 export function Trace({ id }: { id: string }) {
-  const trace = useLoad((signal) => api.getTrace({ id, signal }), []);
+  const trace = useLoad((signal) => api.getMessageTrace({ id, signal }), []);
   return (
     <Card title="Trace">
       <Loaded load={trace}>

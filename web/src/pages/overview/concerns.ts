@@ -41,7 +41,7 @@ export async function consumerConcerns(signal: AbortSignal): Promise<Concern[]> 
   const suspects = [...failing.groups, ...oldest.groups].filter(({ lag, deadLetters }) => lag + deadLetters > 0);
   // A group that is deleted meanwhile is no concern.
   const examined = await Promise.allSettled(
-    [...new Set(suspects.map(({ name }) => name))].sort().map((group) => Promise.all([api.getGroup({ group, signal }), api.getLag({ group, signal })])),
+    [...new Set(suspects.map(({ name }) => name))].sort().map((group) => Promise.all([api.getGroup({ group, signal }), api.getGroupLag({ group, signal })])),
   );
   const concerns = examined.flatMap((result) => (result.status === "fulfilled" ? [...groupConcerns(...result.value)] : []));
   if (parked.messages.length > 0) {

@@ -16,7 +16,7 @@ export function Consumers({ topic }: { topic: string }) {
   const list = useLoad(async (signal) => {
     const { groups, nextCursor } = await api.listTopicGroups({ topic, cursor, max: groupsPerPage, signal });
     const rows = groups.map(async (group) => {
-      const lag = await api.getLag({ group: group.name, signal }).catch(() => undefined);
+      const lag = await api.getGroupLag({ group: group.name, signal }).catch(() => undefined);
       return { ...group, figures: lag?.subscriptions.find((figures) => figures.topic === topic) };
     });
     return { rows: await Promise.all(rows), nextCursor };

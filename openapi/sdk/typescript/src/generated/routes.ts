@@ -69,8 +69,8 @@ export const routes = {
   getBrokerStatus: ["GET","/v1/brokers/{broker}/status","json"],
   /** List the brokers and their replicas */
   getCluster: ["GET","/v1/cluster","json"],
-  /** Get the lowest committed offset in each queue of a topic */
-  getCorrectionOffsets: ["GET","/v1/topics/{topic}/correction-offsets","json"],
+  /** Get a group's committed offset in a queue */
+  getCommittedOffset: ["GET","/v1/groups/{group}/topics/{topic}/queues/{queueId}/offset","json"],
   /** Get the progress of delayed delivery */
   getDelayOffsets: ["GET","/v1/brokers/{broker}/delay-offsets","json"],
   /** Get the time of a queue's oldest message */
@@ -79,6 +79,8 @@ export const routes = {
   getGroup: ["GET","/v1/groups/{group}","json"],
   /** Get a group's deliveries and lag over time */
   getGroupHistory: ["GET","/v1/groups/{group}/history","json"],
+  /** Get what a group has left to do */
+  getGroupLag: ["GET","/v1/groups/{group}/lag","json"],
   /** Check that the process is alive */
   getHealth: ["GET","/healthz","json"],
   /** Get all traffic and lag over time */
@@ -87,32 +89,30 @@ export const routes = {
   getIdentity: ["GET","/v1/acl/me","json"],
   /** Get a key's value */
   getKV: ["GET","/v1/kv/{namespace}/{key}","json"],
-  /** Get what a group has left to do */
-  getLag: ["GET","/v1/groups/{group}/lag","json"],
   /** Get the offset that a queue's next message will have */
   getMaxOffset: ["GET","/v1/topics/{topic}/queues/{queueId}/offsets/max","json"],
   /** Get a message by its id */
   getMessage: ["GET","/v1/messages/{id}","json"],
   /** Get a message's bare body */
   getMessageBody: ["GET","/v1/messages/{id}/body","bytes"],
+  /** Get a message's history in each group */
+  getMessageTrace: ["GET","/v1/messages/{id}/trace","json"],
   /** Get this process's metrics for Prometheus */
   getMetrics: ["GET","/metrics","text"],
   /** Get a queue's first offset */
   getMinOffset: ["GET","/v1/topics/{topic}/queues/{queueId}/offsets/min","json"],
   /** List this name server's settings */
   getNameServerSettings: ["GET","/v1/namesrv/settings","json"],
-  /** Get a group's committed offset in a queue */
-  getOffset: ["GET","/v1/groups/{group}/topics/{topic}/queues/{queueId}/offset","json"],
   /** Get a profile of this process */
   getProfile: ["GET","/debug/pprof/{profile}","bytes",10000],
   /** Check that the process can serve */
   getReadiness: ["GET","/readyz","json"],
+  /** List a broker's replicas */
+  getReplicaSet: ["GET","/v1/brokers/{broker}/replicas","json"],
   /** Get this OpenAPI 3 description */
   getSpec: ["GET","/openapi.json","json"],
   /** Get a subscription */
   getSubscription: ["GET","/v1/groups/{group}/topics/{topic}","json"],
-  /** Get how far behind in time a group is in each queue */
-  getTimeSpan: ["GET","/v1/groups/{group}/topics/{topic}/time-span","json"],
   /** Get a topic's settings */
   getTopic: ["GET","/v1/topics/{topic}","json"],
   /** Get a topic's traffic and lag over time */
@@ -121,8 +121,6 @@ export const routes = {
   getTopicRoute: ["GET","/v1/topics/{topic}/route","json"],
   /** Get the offsets and times of a topic's queues */
   getTopicStats: ["GET","/v1/topics/{topic}/stats","json"],
-  /** Get a message's history in each group */
-  getTrace: ["GET","/v1/messages/{id}/trace","json"],
   /** Hand the master's role to another voter */
   handOverMaster: ["POST","/v1/brokers/{broker}/hand-over","json"],
   /** List the accounts */
@@ -133,6 +131,8 @@ export const routes = {
   listBrokerOffsets: ["GET","/v1/brokers/{broker}/offsets","json"],
   /** Wait for a client's events */
   listClientEvents: ["GET","/v1/clients/{clientId}/events","json"],
+  /** Get the lowest committed offset in each queue of a topic */
+  listCorrectionOffsets: ["GET","/v1/topics/{topic}/correction-offsets","json"],
   /** List a group's dead letters */
   listDeadLetters: ["GET","/v1/groups/{group}/dead-letters","json"],
   /** List a group's live clients with their subscriptions */
@@ -151,8 +151,6 @@ export const routes = {
   listProducerClients: ["GET","/v1/producer-groups/{producerGroup}/clients","json"],
   /** List the raw entries of a consume queue */
   listQueueEntries: ["GET","/v1/topics/{topic}/queues/{queueId}/entries","json"],
-  /** List a broker's replicas */
-  listReplicas: ["GET","/v1/brokers/{broker}/replicas","json"],
   /** List the topics that have a route */
   listRoutedTopics: ["GET","/v1/namesrv/topics","json"],
   /** List a topic's delayed messages */
@@ -161,6 +159,8 @@ export const routes = {
   listSubscriptions: ["GET","/v1/groups/{group}/topics","json"],
   /** List system topics */
   listSystemTopics: ["GET","/v1/system-topics","json"],
+  /** Get how far behind in time a group is in each queue */
+  listTimeSpans: ["GET","/v1/groups/{group}/topics/{topic}/time-span","json"],
   /** List the groups that consume a topic */
   listTopicGroups: ["GET","/v1/topics/{topic}/groups","json"],
   /** List topics with their size, rates and lag */

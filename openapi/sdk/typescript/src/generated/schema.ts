@@ -381,7 +381,7 @@ export interface paths {
          * List a broker's replicas
          * @description The master answers, with each replica's lag. With brokerId, that replica gives its own view, also while there is no master.
          */
-        get: operations["listReplicas"];
+        get: operations["getReplicaSet"];
         put?: never;
         /**
          * Add a replica
@@ -849,7 +849,7 @@ export interface paths {
          * Get what a group has left to do
          * @description Lag is the unfinished messages that the filters accept, in-flight ones included: in all, by topic and by queue.
          */
-        get: operations["getLag"];
+        get: operations["getGroupLag"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1068,7 +1068,7 @@ export interface paths {
          * Get a group's committed offset in a queue
          * @description The next offset to read. Receiving advances it too. It is a 404 before the first commit or delivery.
          */
-        get: operations["getOffset"];
+        get: operations["getCommittedOffset"];
         /**
          * Commit a group's offset in a queue
          * @description It may go back. It voids the queue's leases, and is a 400 past the queue's end.
@@ -1189,7 +1189,7 @@ export interface paths {
             cookie?: never;
         };
         /** Get how far behind in time a group is in each queue */
-        get: operations["getTimeSpan"];
+        get: operations["listTimeSpans"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1312,7 +1312,7 @@ export interface paths {
          * Get a message's history in each group
          * @description When it was stored and fell due, and each delivery, nack, ack and dead letter. It needs no set-up and lasts as long as the log.
          */
-        get: operations["getTrace"];
+        get: operations["getMessageTrace"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1661,7 +1661,7 @@ export interface paths {
          * Get the lowest committed offset in each queue of a topic
          * @description Offsets that retention has passed do not count. Nothing is changed, for the excluded groups either.
          */
-        get: operations["getCorrectionOffsets"];
+        get: operations["listCorrectionOffsets"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2165,6 +2165,21 @@ export interface components {
              */
             receipts: string[];
         };
+        /** @description A broker process to take into a replica set. */
+        AddReplicaRequest: {
+            /**
+             * @description Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
+             * @example http://127.0.0.1:10912
+             */
+            address: string;
+            /**
+             * @description The --id that it was started with.
+             * @example 2
+             */
+            id: number;
+            /** @description Keep it a learner. Otherwise it gets a vote once it has caught up. */
+            learner?: boolean;
+        };
         /** @description The addresses that may use the API at all. */
         AddressList: {
             /**
@@ -2469,7 +2484,7 @@ export interface components {
              * @description The group to copy from.
              * @example billing
              */
-            from: string;
+            fromGroup: string;
             /**
              * @description Also copy a topic that the group's live pull clients no longer subscribe to.
              * @example false
@@ -2571,7 +2586,7 @@ export interface components {
             term: number;
         };
         /** @description Sets a group's position in a queue. */
-        CommitRequest: {
+        CommitOffsetRequest: {
             /**
              * Format: int64
              * @description The next offset to read.
@@ -2895,7 +2910,7 @@ export interface components {
             receipts: string[];
         };
         /** @description A filter to compile: a tag list or an SQL92 condition. */
-        FilterCheck: {
+        FilterCheckRequest: {
             /** @example amount > 100 AND TAGS = 'paid' */
             sql?: string;
             /** @description A tag filter, such as "a || b". */
@@ -3139,7 +3154,7 @@ export interface components {
             total: number;
         };
         /** @description Names the next master. */
-        HandOver: {
+        HandOverRequest: {
             /**
              * @description A voter's replica id. Left out, it is the voter that is furthest along.
              * @example 2
@@ -3204,6 +3219,12 @@ export interface components {
         /** @description One step of a History. */
         HistoryPoint: {
             /**
+             * Format: date-time
+             * @description The start of the step.
+             * @example 2026-01-31T09:00:00.000Z
+             */
+            at: string;
+            /**
              * Format: int64
              * @description The stored size of those messages.
              * @example 1290000
@@ -3237,12 +3258,6 @@ export interface components {
              * @example 19
              */
             outPerSecond: number;
-            /**
-             * Format: date-time
-             * @description The start of the step.
-             * @example 2026-01-31T09:00:00.000Z
-             */
-            time: string;
         };
         /** @description Tells the caller who they are and what they may do. */
         Identity: {
@@ -3664,21 +3679,6 @@ export interface components {
             /** @description Make them ready at once, at no cost of an attempt. */
             release?: boolean;
         };
-        /** @description A broker process to take into a replica set. */
-        NewReplica: {
-            /**
-             * @description Where the other replicas reach it: http://HOST:PORT or https://HOST:PORT.
-             * @example http://127.0.0.1:10912
-             */
-            address: string;
-            /**
-             * @description The --id that it was started with.
-             * @example 2
-             */
-            id: number;
-            /** @description Keep it a learner. Otherwise it gets a vote once it has caught up. */
-            learner?: boolean;
-        };
         /** @description A position in a queue. */
         Offset: {
             /**
@@ -3800,7 +3800,7 @@ export interface components {
             title: string;
         };
         /** @enum {string} */
-        ProblemCode: "INVALID_PARAMETER" | "MALFORMED_REQUEST" | "MESSAGE_ILLEGAL" | "SUBSCRIPTION_PARSE_FAILED" | "UNAUTHENTICATED" | "NO_PERMISSION" | "ROUTE_NOT_FOUND" | "QUERY_NOT_FOUND" | "TOPIC_NOT_EXIST" | "QUEUE_NOT_EXIST" | "SUBSCRIPTION_GROUP_NOT_EXIST" | "SUBSCRIPTION_NOT_EXIST" | "MESSAGE_NOT_FOUND" | "BROKER_NOT_EXIST" | "CONSUMER_NOT_ONLINE" | "ACCOUNT_NOT_EXIST" | "METHOD_NOT_ALLOWED" | "REQUEST_TIMEOUT" | "ILLEGAL_OPERATION" | "IDEMPOTENCY_CONFLICT" | "SUBSCRIPTION_CONFLICT" | "RECEIPT_INVALID" | "RECEIPT_EXPIRED" | "WRONG_BROKER" | "MESSAGE_TOO_LARGE" | "REQUEST_TOO_LARGE" | "UNSUPPORTED_ENCODING" | "SYSTEM_BUSY" | "SYSTEM_ERROR" | "DATA_DAMAGED" | "SERVICE_NOT_AVAILABLE" | "MASTER_NOT_AVAILABLE" | "NOT_MASTER" | "OUTCOME_UNKNOWN" | "REPLY_TIMEOUT" | "CONSUMER_TIMEOUT" | "DISK_FULL";
+        ProblemCode: "INVALID_PARAMETER" | "MALFORMED_REQUEST" | "MESSAGE_ILLEGAL" | "SUBSCRIPTION_PARSE_FAILED" | "UNAUTHENTICATED" | "NO_PERMISSION" | "PATH_NOT_FOUND" | "QUERY_NOT_FOUND" | "TOPIC_NOT_EXIST" | "QUEUE_NOT_EXIST" | "SUBSCRIPTION_GROUP_NOT_EXIST" | "SUBSCRIPTION_NOT_EXIST" | "MESSAGE_NOT_FOUND" | "BROKER_NOT_EXIST" | "CONSUMER_NOT_ONLINE" | "ACCOUNT_NOT_EXIST" | "METHOD_NOT_ALLOWED" | "REQUEST_TIMEOUT" | "ILLEGAL_OPERATION" | "IDEMPOTENCY_CONFLICT" | "SUBSCRIPTION_CONFLICT" | "RECEIPT_INVALID" | "RECEIPT_EXPIRED" | "WRONG_BROKER" | "MESSAGE_TOO_LARGE" | "REQUEST_TOO_LARGE" | "UNSUPPORTED_ENCODING" | "SYSTEM_BUSY" | "SYSTEM_ERROR" | "DATA_DAMAGED" | "SERVICE_NOT_AVAILABLE" | "MASTER_NOT_AVAILABLE" | "NOT_MASTER" | "OUTCOME_UNKNOWN" | "REPLY_TIMEOUT" | "CONSUMER_TIMEOUT" | "DISK_FULL";
         /** @description A stretch of one queue. */
         PullResult: {
             /**
@@ -3961,12 +3961,6 @@ export interface components {
             /** @example broker-a */
             broker: string;
             /**
-             * Format: int64
-             * @description The age of the message at the committed offset; 0 if the group has caught up.
-             * @example 4200
-             */
-            delayMs: number;
-            /**
              * Format: date-time
              * @description When the message before the committed offset was stored. Absent if there is none.
              * @example 2026-01-31T09:00:00.000Z
@@ -3990,6 +3984,12 @@ export interface components {
              * @example 2026-01-31T09:00:00.000Z
              */
             newestAt?: string;
+            /**
+             * Format: int64
+             * @description The age of the message at the committed offset; 0 if the group has caught up.
+             * @example 4200
+             */
+            oldestAgeMs: number;
             /**
              * Format: date-time
              * @description When the oldest message was stored. Absent if the queue is empty.
@@ -4190,13 +4190,13 @@ export interface components {
              * @example 2
              */
             id?: number;
+            /** @description Whether the replica copies the log without voting. */
+            learner?: boolean;
             /**
              * Format: int64
              * @description How many committed log entries it lacks.
              */
-            lag?: number;
-            /** @description Whether the replica copies the log without voting. */
-            learner?: boolean;
+            replicationLag?: number;
         };
         /** @description A broker's replicas, as one of them sees them. */
         ReplicaSet: {
@@ -4278,7 +4278,7 @@ export interface components {
              * @description The id of the request.
              * @example AQhicm9rZXItYQcCBQ
              */
-            requestId: string;
+            requestMessageId: string;
             /**
              * @description Messages with the same key go to the same queue.
              * @example customer-7
@@ -4305,7 +4305,7 @@ export interface components {
              * @description The id of the request.
              * @example AQhicm9rZXItYQcCBQ
              */
-            requestId: string;
+            requestMessageId: string;
         };
         /** @description Moves a group's position in a topic. */
         ResetRequest: {
@@ -5807,7 +5807,7 @@ export interface operations {
         /** @description The next master */
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["HandOver"];
+                "application/json": components["schemas"]["HandOverRequest"];
             };
         };
         responses: {
@@ -5887,7 +5887,7 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    listReplicas: {
+    getReplicaSet: {
         parameters: {
             query?: {
                 /** @description The replica to ask; 0 is the master. */
@@ -5933,7 +5933,7 @@ export interface operations {
         /** @description The process */
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewReplica"];
+                "application/json": components["schemas"]["AddReplicaRequest"];
             };
         };
         responses: {
@@ -6324,7 +6324,7 @@ export interface operations {
         /** @description The filter */
         requestBody: {
             content: {
-                "application/json": components["schemas"]["FilterCheck"];
+                "application/json": components["schemas"]["FilterCheckRequest"];
             };
         };
         responses: {
@@ -6719,7 +6719,7 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getLag: {
+    getGroupLag: {
         parameters: {
             query?: never;
             header?: never;
@@ -7155,7 +7155,7 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getOffset: {
+    getCommittedOffset: {
         parameters: {
             query?: {
                 /** @description The broker's name. It may be left out when only one can be meant. */
@@ -7224,7 +7224,7 @@ export interface operations {
         /** @description The next offset to read */
         requestBody: {
             content: {
-                "application/json": components["schemas"]["CommitRequest"];
+                "application/json": components["schemas"]["CommitOffsetRequest"];
             };
         };
         responses: {
@@ -7490,7 +7490,7 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getTimeSpan: {
+    listTimeSpans: {
         parameters: {
             query?: never;
             header?: never;
@@ -7740,7 +7740,7 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getTrace: {
+    getMessageTrace: {
         parameters: {
             query?: never;
             header?: never;
@@ -8288,7 +8288,7 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    getCorrectionOffsets: {
+    listCorrectionOffsets: {
         parameters: {
             query?: {
                 /** @description A group to compare with the result */
