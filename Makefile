@@ -19,6 +19,11 @@ bench: build
 	go build -C cmd/peerbench -o $(CURDIR)/bin/peerbench .
 	bin/peerbench $(ARGS)
 
+# About three minutes: what a unit of work costs at ten times the size.
+.PHONY: tenfold
+tenfold:
+	go test -p 1 -run '^$$' -bench Tenfold -benchtime 1x ./store ./namesrv ./service/catalog ./service/produce ./service/consume
+
 # Ten minutes of mixed load while retention turns over. Linux only.
 soak:
 	go test -count=1 ./service/consume -run '^TestOneUnacked' -ackedBehind 2000000

@@ -1,16 +1,13 @@
-//go:build unix
-
 package consume_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
+
+	"github.com/cometmq/cometmq/store/storetest/tenfold"
 
 	"github.com/cometmq/cometmq/openapi/wire"
 )
@@ -23,9 +20,6 @@ type growth struct {
 	prepare func(b *testing.B, n int) (work func() (units int))
 }
 
-// BenchmarkTenfold does each kind of work at one size and at ten times that, and reports the
-// processor time and the bytes allocated for a unit of it, and their ratios. A ratio of 1 means
-// that the cost grows as the work does, and 10 that it grows with its square.
 func BenchmarkTenfold(b *testing.B) {
 	for _, g := range []growth{
 		{"inFlight", 5000, receiveBesideMessagesInFlight},
@@ -42,42 +36,9 @@ func BenchmarkTenfold(b *testing.B) {
 		{"redrive", 2000, redriveAll},
 	} {
 		b.Run(g.name, func(b *testing.B) {
-			small, large := cost{math.Inf(1), math.Inf(1)}, cost{math.Inf(1), math.Inf(1)}
-			for b.Loop() {
-				// The least of a few tries is the one that other processes disturbed least.
-				for range 3 {
-					small, large = small.least(g.prepare(b, g.size)), large.least(g.prepare(b, 10*g.size))
-				}
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(g.size), "N")
-			b.ReportMetric(large.ns, "ns/unit")
-			b.ReportMetric(large.bytes, "B/unit")
-			b.ReportMetric(large.ns/small.ns, "time-ratio")
-			b.ReportMetric(large.bytes/small.bytes, "memory-ratio")
+			tenfold.RunCounted(b, g.size, 1, func(n int) func() int { return g.prepare(b, n) })
 		})
 	}
-}
-
-// cost is that of one unit of work.
-type cost struct{ ns, bytes float64 }
-
-func (c cost) least(work func() int) cost {
-	runtime.GC()
-	before := used()
-	units := float64(work())
-	after := used()
-	return cost{min(c.ns, (after.ns-before.ns)/units), min(c.bytes, (after.bytes-before.bytes)/units)}
-}
-
-func used() cost {
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		panic(err)
-	}
-	return cost{float64(usage.Utime.Nano() + usage.Stime.Nano()), float64(memory.TotalAlloc)}
 }
 
 // drains is the work of receiving and acking just so many messages, ten at a time.

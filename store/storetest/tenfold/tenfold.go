@@ -19,10 +19,18 @@ type cost struct{ ns, bytes float64 }
 // Work that allocates under 4 MiB at size n meets the collector only at 10n, which raises its
 // time-ratio. GOGC=off tells that from real growth.
 func Run(b *testing.B, n int, prepare func(size int) (work func())) {
+	RunCounted(b, n, 10, func(size int) func() int {
+		work := prepare(size)
+		return func() int { work(); return size }
+	})
+}
+
+// RunCounted is Run for work that counts its own units, with so many small pieces for each large one.
+func RunCounted(b *testing.B, n, pieces int, prepare func(size int) (work func() (units int))) {
 	small, large := cost{math.Inf(1), math.Inf(1)}, cost{math.Inf(1), math.Inf(1)}
 	for b.Loop() {
 		for range rounds {
-			small.lower(measure(10, n, prepare))
+			small.lower(measure(pieces, n, prepare))
 			large.lower(measure(1, 10*n, prepare))
 		}
 	}
@@ -35,8 +43,9 @@ func Run(b *testing.B, n int, prepare func(size int) (work func())) {
 
 func (c *cost) lower(other cost) { c.ns, c.bytes = min(c.ns, other.ns), min(c.bytes, other.bytes) }
 
-func measure(times, size int, prepare func(size int) func()) (c cost) {
-	units := float64(times * size)
+func measure(times, size int, prepare func(size int) func() int) cost {
+	var total cost
+	var units float64
 	for range times {
 		work := prepare(size)
 		// It takes two collections to empty the pools, which would spare only the small size.
@@ -45,10 +54,10 @@ func measure(times, size int, prepare func(size int) func()) (c cost) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		began := processorTime()
-		work()
-		c.ns += float64(processorTime()-began) / units
+		units += float64(work())
+		total.ns += float64(processorTime() - began)
 		runtime.ReadMemStats(&after)
-		c.bytes += float64(after.TotalAlloc-before.TotalAlloc) / units
+		total.bytes += float64(after.TotalAlloc - before.TotalAlloc)
 	}
-	return c
+	return cost{total.ns / units, total.bytes / units}
 }
