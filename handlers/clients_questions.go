@@ -48,7 +48,7 @@ func (h *Clients) askClient(c *frame.Call, question clients.Question) error {
 
 // @ID			askConsumerStatus
 // @Summary		Ask a group's clients for their offsets on a topic
-// @Description	Each live client gets a consumerStatus event. Those that stay silent are listed as unanswered.
+// @Description	Each live client that pulls the topic gets a consumerStatus event. Those that stay silent are listed as unanswered.
 // @Tags		Clients
 // @Param		timeoutMs	query		int	false	"How long to wait for the answers"	minimum(1)	maximum(60000)	default(10000)
 // @Success		200			{object}	wire.ClientAnswerList

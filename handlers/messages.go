@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/cometmq/cometmq/handlers/frame"
@@ -95,5 +96,6 @@ func (h *Messages) search(c *frame.Call) error {
 	if err := c.Query.Err(); err != nil {
 		return err
 	}
-	return answerEncoded(c)(h.Lookup.Search(q, page))
+	found, err := h.Lookup.Search(q, page)
+	return answerEncoded(c)(found, cmp.Or(err, c.Recheck()))
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"math"
 	"net/http"
 
@@ -75,10 +76,8 @@ func (h *Pulls) pull(c *frame.Call) (err error) {
 	if req.QueueID, err = c.IntParam("queueId"); err != nil {
 		return err
 	}
-	if req.Group != "" {
-		if err := c.Require(frame.NeedGroup, "", req.Group); err != nil {
-			return err
-		}
+	if err := mayPullAs(c, req.Group); err != nil {
+		return err
 	}
 	// A pull that may be parked takes no pooled buffer, which could be large.
 	ctx, reply := c.Context(), new([]byte)
@@ -91,8 +90,18 @@ func (h *Pulls) pull(c *frame.Call) (err error) {
 	if *reply, err = h.Pull.Append(ctx, (*reply)[:0], req); err != nil {
 		return err
 	}
+	if err := cmp.Or(c.Recheck(), mayPullAs(c, req.Group)); err != nil {
+		return err
+	}
 	*reply = append(*reply, '\n')
 	return c.ReplyJSON(*reply)
+}
+
+func mayPullAs(c *frame.Call, group string) error {
+	if group == "" {
+		return nil
+	}
+	return c.Require(frame.NeedGroup, "", group)
 }
 
 // answerOffset answers with what find gives for the path's queue.

@@ -81,7 +81,7 @@ func (h *Receives) poll(c *frame.Call, req *consume.Request, see func(*consume.D
 	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), frame.ErrDraining) {
 		got, err = false, nil
 	}
-	switch {
+	switch err = cmp.Or(err, c.Recheck()); {
 	case err != nil:
 		return err
 	case probing:

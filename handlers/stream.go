@@ -17,7 +17,7 @@ const streamWindow = 32
 
 // eventSink writes messages as server-sent events.
 type eventSink struct {
-	w      http.ResponseWriter
+	call   *frame.Call
 	format message.Format
 	open   bool
 	// events is from replyBuffers, and nil between batches.
@@ -33,8 +33,11 @@ func (s *eventSink) Add(d *consume.Delivery) {
 }
 
 func (s *eventSink) Flush() error {
+	if err := s.call.Recheck(); err != nil {
+		return err
+	}
 	if !s.open {
-		header := s.w.Header()
+		header := s.call.W.Header()
 		header.Set("Content-Type", "text/event-stream")
 		header.Set("Cache-Control", "no-store")
 		// Asks nginx not to hold events back.
@@ -51,10 +54,10 @@ func (s *eventSink) Flush() error {
 }
 
 func (s *eventSink) write(events []byte) error {
-	if _, err := s.w.Write(events); err != nil {
+	if _, err := s.call.W.Write(events); err != nil {
 		return err
 	}
-	return http.NewResponseController(s.w).Flush()
+	return http.NewResponseController(s.call.W).Flush()
 }
 
 // @ID			stream
@@ -73,7 +76,7 @@ func (s *eventSink) write(events []byte) error {
 // @Success		200			{string}	string	"The events"
 // @Router		/v1/groups/{group}/topics/{topic}/stream [get]
 func (h *Receives) stream(c *frame.Call) error {
-	req, sink := leaseRequest(c, h.Consume.Limits()), &eventSink{w: c.W, format: messageFormat(c)}
+	req, sink := leaseRequest(c, h.Consume.Limits()), &eventSink{call: c, format: messageFormat(c)}
 	req.Max, req.WaitMs = c.Query.Max(streamWindow), h.KeepAlive().Milliseconds()
 	if err := c.Query.Err(); err != nil {
 		return err

@@ -98,7 +98,6 @@ func (p *process) newGuard() (*access.Guard, error) {
 		Ready:           p.ready,
 		TrustedProxies:  proxies,
 		AddressesBypass: settings.AddressListsBypass.Get(p.values),
-		ReplyTopic:      replyTopic(p.values),
 		Log:             p.log,
 	}
 	// With no secret everyone passes for a peer, which is safe only where everyone is an admin anyway.

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/cometmq/cometmq/cmd/cometmq/settings"
 	"github.com/cometmq/cometmq/handlers"
+	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/delay"
 	"github.com/cometmq/cometmq/service/held"
 	"github.com/cometmq/cometmq/service/lookup"
@@ -10,10 +11,6 @@ import (
 	"github.com/cometmq/cometmq/service/reply"
 	"github.com/cometmq/cometmq/service/txn"
 )
-
-func replyTopic(values *settings.Values) string {
-	return settings.BrokerClusterName.Get(values) + "_REPLY_TOPIC"
-}
 
 // wireProduce builds sending, with delays, transactions and replies, and the finding of messages.
 func (b *brokerWiring) wireProduce() error {
@@ -36,7 +33,7 @@ func (b *brokerWiring) wireProduce() error {
 
 	replies := reply.New(b.catalog, sends, reply.Options{
 		Broker: b.name,
-		Topic:  replyTopic(b.values),
+		Topic:  settings.BrokerClusterName.Get(b.values) + wire.ReplyTopicSuffix,
 		Store:  settings.StoreReplies.Func(b.values),
 	})
 	b.lookup = lookup.New(b.name, b.store, b.catalog, b.held)

@@ -2,6 +2,7 @@ package access
 
 import (
 	"net/netip"
+	"strings"
 
 	"github.com/cometmq/cometmq/handlers/frame"
 	"github.com/cometmq/cometmq/openapi/wire"
@@ -70,7 +71,7 @@ func (c *caller) check(rules *rules, need frame.Need, topic, group string) error
 	if owner, system := wire.SystemTopicGroup(topic); system {
 		return wire.CodeNoPermission.Errorf("account %q may not use %.140q; reading it needs SUB on group %.140q and on every topic that the group has consumed", c.key, topic, owner)
 	}
-	if topic == c.guard.opts.ReplyTopic {
+	if holdsReplies(topic) {
 		return wire.CodeNoPermission.Errorf("account %q lacks %s on %q, which holds the replies of all topics; an admin can grant it in topicPerms, by its full name only", c.key, wanted.permission(), topic)
 	}
 	return wire.CodeNoPermission.Errorf("account %q lacks %s on topic %.140q; an admin can grant it in topicPerms", c.key, wanted.permission(), topic)
@@ -98,8 +99,12 @@ func (c *caller) onTopic(a *account, topic string) rights {
 	return sub
 }
 
+// holdsReplies reports whether a topic may hold the replies to every topic's requests, under the
+// cluster's present name or an earlier one. No pattern or default grants such a topic.
+func holdsReplies(topic string) bool { return strings.HasSuffix(topic, wire.ReplyTopicSuffix) }
+
 func (c *caller) onUserTopic(a *account, topic string) rights {
-	if topic != c.guard.opts.ReplyTopic || a.public.Admin {
+	if !holdsReplies(topic) || a.public.Admin {
 		return a.topics.on(topic)
 	}
 	return a.topics.on(topic) & a.topics.exact[topic]

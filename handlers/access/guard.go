@@ -35,9 +35,7 @@ type Options struct {
 	TrustedProxies Addresses
 	// AddressesBypass makes the address lists stand in for credentials, as in RocketMQ.
 	AddressesBypass bool
-	// ReplyTopic holds the replies to every topic's requests, so no pattern or default grants it.
-	ReplyTopic string
-	Log        zerolog.Logger
+	Log             zerolog.Logger
 }
 
 // Guard implements frame.Guard.

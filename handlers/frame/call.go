@@ -112,6 +112,11 @@ func (c *Call) RefuseFields() error {
 	return err
 }
 
+// Recheck returns the refusal if the caller has lost the right to this route since it was admitted.
+// Call it between reading messages and sending them: a group's system topics close to a caller
+// at the moment that they can hold a message which it may not read.
+func (c *Call) Recheck() error { return c.Require(c.Route.Need, c.Topic, c.Group) }
+
 // Park gives up the request's running slot. Call it before waiting for a commit, a peer
 // or anything else that takes no CPU. Replying parks too.
 func (c *Call) Park() {

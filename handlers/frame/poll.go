@@ -73,7 +73,7 @@ func (p *polls) recheck(guard Guard) {
 	for c, open := range p.open {
 		if open.generation != generation {
 			open.generation = generation
-			if err := c.Require(c.Route.Need, c.Topic, c.Group); err != nil {
+			if err := c.Recheck(); err != nil {
 				open.end(err)
 			}
 		}

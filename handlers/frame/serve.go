@@ -84,6 +84,10 @@ func (rt *Router) attempt(c *Call) (err error) {
 		return err
 	}
 	c.running = true
+	// A client can hold back its body's last byte until its account has changed.
+	if err := c.Recheck(); err != nil {
+		return err
+	}
 	if err := c.checkBody(); err != nil {
 		return err
 	}

@@ -14,6 +14,9 @@ const (
 	DeadLetterTopicPrefix = "%DLQ%"
 )
 
+// ReplyTopicSuffix follows the cluster's name in that of the topic which holds the stored replies.
+const ReplyTopicSuffix = "_REPLY_TOPIC"
+
 // CheckName returns an *Error unless name is 1 to 127 of letters, digits and _ - . |
 // and not only dots. kind says what is named, such as "group".
 func CheckName(kind, name string) error {

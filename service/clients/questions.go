@@ -39,13 +39,25 @@ func (s *Service) AskClient(wait context.Context, id string, asked Question) (wi
 	return answer, nil
 }
 
-// AskGroup puts a question to each member of a group, and waits for their answers until wait ends.
+// AskGroup puts a question to each member of a group that pulls its topic, and waits for their answers until wait ends.
 func (s *Service) AskGroup(wait context.Context, asked Question) (wire.ClientAnswerList, error) {
 	members, err := s.Members(asked.Group)
-	if len(members.ClientIDs) == 0 || err != nil {
-		return wire.ClientAnswerList{}, cmp.Or[error](err, wire.CodeConsumerNotOnline.Errorf("group %q has no live client", asked.Group))
+	ids := slices.DeleteFunc(members.ClientIDs, func(id string) bool { return !s.pulls(id, asked.Group, asked.Topic) })
+	if len(ids) == 0 || err != nil {
+		return wire.ClientAnswerList{}, cmp.Or[error](err, wire.CodeConsumerNotOnline.Errorf("group %q has no live client that pulls topic %q", asked.Group, asked.Topic))
 	}
-	return wire.ClientAnswerList{Answers: s.ask(wait, members.ClientIDs, asked)}, nil
+	return wire.ClientAnswerList{Answers: s.ask(wait, ids, asked)}, nil
+}
+
+func (s *Service) pulls(id, group, topic string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.clients[id] == nil {
+		return false
+	}
+	m := s.clients[id].membership(group)
+	return m != nil && (topic == wire.RetryTopicPrefix+group ||
+		slices.ContainsFunc(m.Subscriptions, func(wanted wire.TopicFilter) bool { return wanted.Topic == topic }))
 }
 
 func (s *Service) ask(wait context.Context, ids []string, asked Question) []wire.ClientAnswer {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/catalog"
 	"github.com/cometmq/cometmq/service/delay"
@@ -180,6 +182,10 @@ func (s *Service) itemFor(topic *catalog.Topic, req *Request, d *draft.Draft, tu
 	}
 	if it.isKeyed = len(d.IdempotencyKey) > 0 || req.BatchKey != ""; it.isKeyed {
 		it.digest = d.Digest()
+		if len(d.ReplyTo) > 0 && req.Sender != "" {
+			// Repeating a request earns its reply, so only the account that asked can repeat it.
+			it.digest ^= xxhash.Sum64String(req.Sender)
+		}
 		if len(d.IdempotencyKey) == 0 {
 			it.index = d.Index
 		}

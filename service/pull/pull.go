@@ -78,7 +78,8 @@ func (s *Service) Append(ctx context.Context, dst []byte, req *Request) ([]byte,
 	}
 	if r.count > 0 && s.opts.Delivered != nil {
 		var groupID uint64
-		if r.group != nil {
+		// Only who may read all that a group consumes sees its traffic, so nothing else counts toward it.
+		if r.group != nil && (req.Topic == wire.RetryTopicPrefix+req.Group || s.opts.Catalog.View().Consumes(req.Group, req.Topic)) {
 			groupID = r.group.ID
 		}
 		s.opts.Delivered(groupID, r.at.Queue.Topic, r.count)

@@ -65,7 +65,7 @@ func (s *Service) Ask(ctx context.Context, req *produce.Request, timeout time.Du
 	expiry := time.NewTimer(timeout)
 	defer expiry.Stop()
 	d := &req.Drafts[0]
-	d.ReplyTo = s.newToken(req.Topic, d)
+	d.ReplyTo = s.newToken(req)
 	replyTo := string(d.ReplyTo)
 	a := &asker{topic: req.Topic, sent: make(chan struct{}), answer: make(chan answer, 1)}
 	s.mu.Lock()
@@ -94,11 +94,11 @@ func (s *Service) Ask(ctx context.Context, req *produce.Request, timeout time.Du
 }
 
 // newToken gives a repeated request the replyTo of the first, so that after a lost connection or
-// a failover the asker can take up the wait again.
-func (s *Service) newToken(topic string, d *draft.Draft) []byte {
+// a failover the asker can take up the wait again. No other account gets that token.
+func (s *Service) newToken(req *produce.Request) []byte {
 	var secret [sha256.Size]byte
-	if len(d.IdempotencyKey) > 0 {
-		secret = sha256.Sum256(fmt.Appendf(nil, "%s %d %s", topic, d.Digest(), d.IdempotencyKey))
+	if d := &req.Drafts[0]; len(d.IdempotencyKey) > 0 {
+		secret = sha256.Sum256(fmt.Appendf(nil, "%s %s %d %s", req.Topic, req.Sender, d.Digest(), d.IdempotencyKey))
 	} else {
 		_, _ = rand.Read(secret[:tokenBytes]) // it never fails
 	}

@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -119,6 +121,91 @@ func TestAPublisherLearnsAndSettlesOnlyItsOwnMessages(t *testing.T) {
 	}, accessAdmin)
 }
 
+func TestAWaitingReadGetsNoDeadLetterOfATopicThatItsGroupHasJustTakenUp(t *testing.T) {
+	harness.Each(t, func(t *testing.T, site *harness.Site) {
+		spy := accessAccount(t, site, "spy", `,"topicPerms":{"orders":"SUB"},"defaultGroupPerm":"SUB"`)
+		site.Post("/v1/topics/payroll/messages?broker=broker-a", `{"body":"salary","queueId":0}`).OK()
+		for group, read := range map[string]string{
+			"pulled":   "GET /v1/topics/%25DLQ%25pulled/queues/0/messages?broker=broker-a&waitMs=60000",
+			"received": "POST /v1/groups/spy/topics/%25DLQ%25received/receive?waitMs=60000",
+			"streamed": "GET /v1/groups/spy/topics/%25DLQ%25streamed/stream",
+		} {
+			site.Put("/v1/groups/"+group+"/topics/orders", nil).OK()
+			awaitWaiting(t, site, "pull", false)
+			got := make(chan string, 1)
+			go func() {
+				method, path, _ := strings.Cut(read, " ")
+				answer, err := spy.Within(t.Context()).TryStream(method, path, nil)
+				if err != nil {
+					got <- err.Error()
+					return
+				}
+				defer func() { _ = answer.Body.Close() }()
+				body, _ := io.ReadAll(answer.Body)
+				got <- string(body)
+			}()
+			awaitWaiting(t, site, "pull", true)
+			site.Post("/v1/groups/"+group+"/topics/payroll/queues/0/send-back?broker=broker-a", `{"offset":0,"dead":true}`).OK()
+			if body := <-got; strings.Contains(body, "salary") {
+				t.Errorf("%s gave %s", read, body)
+			}
+		}
+	}, accessAdmin)
+}
+
+// awaitWaiting waits until a lane of broker-a has a waiting request, or has none.
+func awaitWaiting(t *testing.T, site *harness.Site, lane string, some bool) {
+	t.Helper()
+	harness.Until(t, fmt.Sprintf("waiting in the %s lane is %t", lane, some), func() bool {
+		status := site.Get("/v1/brokers/broker-a/status").OK()
+		return status.Int(fmt.Sprintf("lanes.%d.waiting", slices.Index(status.Texts("lanes", "lane"), lane))) > 0 == some
+	})
+}
+
+func TestARequestWithAnUnfinishedBodyLosesTheRightsOfItsAccount(t *testing.T) {
+	t.Parallel()
+	site := harness.Serve(t, accessAdmin)
+	accessAccount(t, site, "former", `,"admin":true`)
+	body, upload := io.Pipe()
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, site.NameServers[0].URL+"/v1/topics/orders/messages", body)
+	request.SetBasicAuth("former", "remrof-secret")
+	status := make(chan string, 1)
+	go func() {
+		answer, err := http.DefaultClient.Do(request)
+		if err != nil {
+			status <- err.Error()
+			return
+		}
+		_ = answer.Body.Close()
+		status <- answer.Status
+	}()
+	_, _ = io.WriteString(upload, `{"body":1`)
+	awaitWaiting(t, site, "send", true)
+	site.Delete("/v1/acl/accounts/former").Want(204)
+	_, _ = io.WriteString(upload, `}`)
+	_ = upload.Close()
+	if got := <-status; got != "401 Unauthorized" {
+		t.Errorf("the send got %s", got)
+	}
+}
+
+func TestAnAccountSeesNoRequestQuestionOrTrafficOfAnothersTopic(t *testing.T) {
+	harness.Each(t, func(t *testing.T, site *harness.Site) {
+		spy := accessAccount(t, site, "spy", `,"topicPerms":{"payroll":"PUB","orders":"SUB"},"groupPerms":{"billing":"SUB"}`)
+		const ask, request = "/v1/topics/payroll/requests?timeoutMs=1", `{"body":"salary","idempotencyKey":"june"}`
+		site.Post(ask, request).Problem(504, "REPLY_TIMEOUT")
+		spy.Post(ask, request).Problem(409, "IDEMPOTENCY_CONFLICT")
+		site.Post(ask, request).Problem(504, "REPLY_TIMEOUT")
+
+		spy.Put("/v1/clients/spy", clientOfOrders).OK()
+		site.Post("/v1/groups/billing/topics/payroll/consumer-status?timeoutMs=1", nil).Problem(404, "CONSUMER_NOT_ONLINE")
+
+		site.Post("/v1/topics/payroll/messages?broker=broker-a", `{"body":"salary","queueId":0}`).OK()
+		site.Get("/v1/topics/payroll/queues/0/messages?broker=broker-a&group=billing").OK().Has("status", "FOUND")
+		site.Get("/v1/brokers/broker-a/stats?group=billing").OK().Has("day.messagesOut", 0)
+	}, accessAdmin)
+}
+
 func TestDeletingAGroupOpensNoDeadLetterThatCameFromIt(t *testing.T) {
 	harness.Each(t, func(t *testing.T, site *harness.Site) {
 		spy := accessAccount(t, site, "spy", `,"topicPerms":{"*":"SUB","payroll":"DENY"},"defaultGroupPerm":"SUB"`)
@@ -143,6 +230,8 @@ func TestOnlyItsFullNameGrantsTheReplyTopic(t *testing.T) {
 			spy.Get(replies).Problem(403, "NO_PERMISSION", "full name")
 			spy.Get("/v1/messages/"+id).Problem(404, "MESSAGE_NOT_FOUND")
 		}
+		site.Post("/v1/topics/FormerName_REPLY_TOPIC/messages", `{"body":"salary"}`).OK()
+		site.As("starred:derrats-secret").Get("/v1/topics/FormerName_REPLY_TOPIC/messages").Problem(403, "NO_PERMISSION", "full name")
 		accessAccount(t, site, "auditor", `,"topicPerms":{"DefaultCluster_REPLY_TOPIC":"SUB"}`).Get(replies).OK().Has("messages.0.id", id)
 	}, accessAdmin)
 }

@@ -5829,7 +5829,7 @@ type ClientInterface interface {
 
 	// AskConsumerStatus Ask a group's clients for their offsets on a topic
 	//
-	// Each live client gets a consumerStatus event. Those that stay silent are listed as unanswered.
+	// Each live client that pulls the topic gets a consumerStatus event. Those that stay silent are listed as unanswered.
 	//
 	// Corresponds with POST /v1/groups/{group}/topics/{topic}/consumer-status (the `AskConsumerStatus` operationId).
 	AskConsumerStatus(ctx context.Context, group string, topic string, params *AskConsumerStatusParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -7754,7 +7754,7 @@ func (c *Client) AckOne(ctx context.Context, group string, topic string, receipt
 
 // AskConsumerStatus Ask a group's clients for their offsets on a topic
 //
-// Each live client gets a consumerStatus event. Those that stay silent are listed as unanswered.
+// Each live client that pulls the topic gets a consumerStatus event. Those that stay silent are listed as unanswered.
 //
 // Corresponds with POST /v1/groups/{group}/topics/{topic}/consumer-status (the `AskConsumerStatus` operationId).
 func (c *Client) AskConsumerStatus(ctx context.Context, group string, topic string, params *AskConsumerStatusParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -17277,7 +17277,7 @@ type ClientWithResponsesInterface interface {
 
 	// AskConsumerStatusWithResponse Ask a group's clients for their offsets on a topic
 	//
-	// Each live client gets a consumerStatus event. Those that stay silent are listed as unanswered.
+	// Each live client that pulls the topic gets a consumerStatus event. Those that stay silent are listed as unanswered.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -25651,7 +25651,7 @@ func (c *ClientWithResponses) AckOneWithResponse(ctx context.Context, group stri
 
 // AskConsumerStatusWithResponse Ask a group's clients for their offsets on a topic
 //
-// Each live client gets a consumerStatus event. Those that stay silent are listed as unanswered.
+// Each live client that pulls the topic gets a consumerStatus event. Those that stay silent are listed as unanswered.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -677,8 +677,8 @@ class Operations:
         timeout_ms: int | None = None,
     ) -> models.ClientAnswerList:
         """
-        Ask a group's clients for their offsets on a topic. Each live client gets a consumerStatus
-        event. Those that stay silent are listed as unanswered.
+        Ask a group's clients for their offsets on a topic. Each live client that pulls the topic
+        gets a consumerStatus event. Those that stay silent are listed as unanswered.
         """
         return cast(models.ClientAnswerList, self._transport.json(Request("POST", f"/v1/groups/{segment(group)}/topics/{segment(topic)}/consumer-status", query={"timeoutMs": timeout_ms}, held_ms=(timeout_ms or 10000))))
 

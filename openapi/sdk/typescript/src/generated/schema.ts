@@ -988,7 +988,7 @@ export interface paths {
         put?: never;
         /**
          * Ask a group's clients for their offsets on a topic
-         * @description Each live client gets a consumerStatus event. Those that stay silent are listed as unanswered.
+         * @description Each live client that pulls the topic gets a consumerStatus event. Those that stay silent are listed as unanswered.
          */
         post: operations["askConsumerStatus"];
         delete?: never;
