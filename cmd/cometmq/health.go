@@ -63,7 +63,10 @@ func askReadiness(values *settings.Values) error {
 	if response.StatusCode == http.StatusOK {
 		return nil
 	}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status alone will do
 	var problem struct{ Detail string }
-	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&problem) // the status alone will do
+	if json.Unmarshal(body, &problem) != nil {
+		return fmt.Errorf("%s: the answer was %.200q; if the server uses TLS, give this command its settings", response.Status, body)
+	}
 	return fmt.Errorf("%s: %s", response.Status, problem.Detail)
 }

@@ -20,7 +20,7 @@ func (rt *Router) unrouted(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if len(allowed) == 0 {
-		WriteError(w, wire.CodePathNotFound.Errorf("there is no route %.200q; %s", path, rt.pathHint(path)))
+		WriteError(w, wire.CodePathNotFound.Errorf("there is no path %.200q; %s", path, rt.pathHint(path)))
 		return
 	}
 	methods := strings.Join(allowed, ", ")

@@ -108,7 +108,9 @@ func (p *published) Reach(ctx context.Context, version Version) error {
 	if p.await(ctx, reachWait, func(v Version) bool { return !v.Before(version) }) {
 		return nil
 	}
-	return wire.CodeServiceNotAvailable.Errorf("the catalog here is at version %s and has not caught up with %s; try again", p.View().Version(), version)
+	return wire.CodeServiceNotAvailable.Errorf("the catalog here is at version %s and has not caught up with %s; try again. "+
+		"If this lasts, the catalog's broker was wiped or restored from an older backup: set catalogBroker to a broker with the whole catalog, "+
+		"or see acceptCatalogLoss", p.View().Version(), version)
 }
 
 // Updates implements Feed. Every copy of the catalog can serve it, not only the writer's.

@@ -133,7 +133,7 @@ func (r *Replica) askToReturn(cards map[int]card) string {
 }
 
 func notAMember(id int) string {
-	return fmt.Sprintf("replica %d is not a member of its group: add it with POST /v1/brokers/{broker}/replicas", id)
+	return fmt.Sprintf("replica %d is not a member of its group: add it with POST /v1/brokers/NAME/replicas, where NAME is its --name", id)
 }
 
 // enter starts a first session under the current Raft id, as one of members.

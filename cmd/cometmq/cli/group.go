@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/cometmq/cometmq/cmd/cometmq/settings"
+
 	"github.com/spf13/cobra"
 
 	cometmq "github.com/cometmq/cometmq/openapi/sdk/go"
@@ -16,7 +18,7 @@ const groupHeading = "NAME,PAUSED,MAX RETRIES,BACKOFF"
 func groupRow(g api.Group) row {
 	var backoff []string
 	for _, ms := range g.RetryBackoffMs {
-		backoff = append(backoff, milliseconds(ms).String())
+		backoff = append(backoff, settings.SpellDuration(milliseconds(ms)))
 	}
 	if len(backoff) == 0 {
 		backoff = []string{"default"}

@@ -100,7 +100,7 @@ func TestCLIAdministers(t *testing.T) {
 		user.prints(`orders +2 +2 +6 +yes`, "topic", "put", "orders", "--order")
 		user.prints(`^\{"topics":\[\{"name":"orders"`, "topic", "list", "--json")
 		user.prints(`^orders\n`, "__complete", "topic", "get", "or")
-		user.prints(`billing +no +3 +1s,1m0s`, "group", "put", "billing", "--max-retries", "3", "--backoff", "1s,1m")
+		user.prints(`billing +no +3 +1s,1m\b`, "group", "put", "billing", "--max-retries", "3", "--backoff", "1s,1m")
 		user.prints(`billing +no +3 +default`, "group", "put", "billing", "--backoff", "")
 		user.prints(`billing +no +3`, "group", "list")
 		user.prints(`broker-a +1 +master +yes`, "cluster")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -180,6 +181,12 @@ func TestTheHealthCommandFollowsReadiness(t *testing.T) {
 			t.Fatalf("got %+v", got)
 		}
 		return strings.Contains(got.Stderr, "not ready")
+	})
+	secure := httptest.NewTLSServer(nil)
+	defer secure.Close()
+	harness.Until(t, "the command says that the port speaks TLS", func() bool {
+		got := harness.Command{Args: []string{"health", "--listen", secure.Listener.Addr().String()}}.Run(t)
+		return got.ExitCode == 1 && strings.Contains(got.Stderr, "to an HTTPS server")
 	})
 }
 

@@ -83,7 +83,7 @@ func (a Area) Hours(d Def, fallback, least, most time.Duration) Setting[time.Dur
 }
 
 func (a Area) duration(d Def, kind string, unit, fallback, least, most time.Duration) Setting[time.Duration] {
-	accepts := spellDuration(least) + " to " + spellDuration(most)
+	accepts := SpellDuration(least) + " to " + SpellDuration(most)
 	parse := func(text string) (time.Duration, error) {
 		span, ok := parseDuration(text, unit)
 		if !ok || span < least || span > most {
@@ -95,7 +95,7 @@ func (a Area) duration(d Def, kind string, unit, fallback, least, most time.Dura
 		if span%unit == 0 {
 			return strconv.FormatInt(int64(span/unit), 10)
 		}
-		return spellDuration(span)
+		return SpellDuration(span)
 	}
 	return declare(a, d, kind, fallback, accepts, parse, format)
 }
@@ -198,7 +198,8 @@ func ParseDuration(text string) (time.Duration, bool) {
 	return span, ok && (span == 0 || span > 0 && strings.TrimLeft(text, "0123456789") != "")
 }
 
-func spellDuration(span time.Duration) string { return formatScaled(int64(span), timeUnits) }
+// SpellDuration writes a duration as ParseDuration reads it, in the largest unit that fits.
+func SpellDuration(span time.Duration) string { return formatScaled(int64(span), timeUnits) }
 
 // parseScaled reads digits and an optional unit.
 func parseScaled(text string, bare int64, units []unit) (int64, bool) {
