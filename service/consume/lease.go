@@ -127,6 +127,13 @@ func (s *Service) applyLease(e *store.Entry) (any, error) {
 	journal := journal{entry: e, queue: journalQueue(t.topic.ID, journalLeases), subscription: c.subscription}
 	for i := range c.steps {
 		st := &c.steps[i]
+		if st.action == actBegin || st.action == actDefer || st.action == actTake {
+			// A trim may have come since the step was planned. Nothing that it took may enter the ledger.
+			if first, _ := s.store.Bounds(t.queue(st.Queue)); st.From < first {
+				l.Begin(st.Queue, first)
+				continue
+			}
+		}
 		switch st.action {
 		case actBegin:
 			l.Begin(st.Queue, st.From)

@@ -1,11 +1,14 @@
 package consume_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
 
 	"github.com/cometmq/cometmq/openapi/wire"
+	"github.com/cometmq/cometmq/store"
+	"github.com/cometmq/cometmq/store/storetest"
 )
 
 func (r *rig) offset() int64 {
@@ -145,16 +148,57 @@ func TestAResetBetweenTheCarryAndTheTrimLeavesNothingBehind(t *testing.T) {
 }
 
 func TestALeaseThatRacedATrimHoldsUpNothing(t *testing.T) {
-	r := newRig(t, 1)
-	r.send("1")
-	r.Trim()
-	r.subscribe(group, `{}`)
-	r.must(r.consume.LeaseFirstOffset(background, r.catalog.View().Subscription(group, topic)))
-	r.pass(lease)
-	r.send("2")
-	r.ack(r.expect("2"))
-	r.Trim()
-	r.same("expired", r.expectLag(0, 0, 0, 0).Subscriptions[0].ExpiredUnread, 1)
+	for name, race := range map[string]struct {
+		leased    int64
+		movesBack bool
+	}{
+		"all of it has gone":             {leased: 3},
+		"it straddles the trim":          {leased: 4},
+		"the group has moved back since": {leased: 4, movesBack: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, 1)
+			r.send("1 2 3")
+			r.Trim()
+			r.send("4")
+			r.subscribe(group, `{}`)
+			if race.movesBack {
+				r.must(r.consume.Commit(background, group, topic, map[int]int64{0: 0}))
+			}
+			r.must(r.consume.LeaseFromTheStart(background, r.catalog.View().Subscription(group, topic), race.leased))
+			if !race.movesBack {
+				r.same("committed", r.offset(), 3)
+			}
+			r.survive()
+			r.expect("4")
+			r.pass(lease)
+
+			// A receive that goes round and round ends only with its context.
+			ctx, cancel := context.WithTimeout(background, time.Minute)
+			defer cancel()
+			got, err := r.tryReceive(ctx, request(group, 1))
+			r.must(err)
+			r.same("received", got, "4#2")
+			r.ack(got)
+			r.Trim()
+			r.same("expired", r.expectLag(0, 0, 0, 0).Subscriptions[0].ExpiredUnread, 0)
+		})
+	}
+}
+
+func TestALeaseBetweenAMarkAndItsTrimIsReplayedAsItWas(t *testing.T) {
+	r := newRig(t, 1, func(h *storetest.Harness) {
+		h.Options.Policy = func() store.Policy { return store.Policy{Retention: time.Hour} }
+	})
+	r.send("1 2")
+	r.must(r.Store.Mark(background))
+	r.pass(2 * time.Hour)
+	got := r.expect("1 2")
+	r.must(r.Store.ApplyRetention(background))
+	first, _ := r.Store.Bounds(store.Queue{Topic: r.catalog.View().Topic(topic).ID})
+	r.same("the first offset", first, 2)
+	r.survive()
+	r.same("acks", r.ack(got), "ok ok")
 }
 
 func TestBacklogIsWhatSomeGroupHasNotFinished(t *testing.T) {

@@ -104,10 +104,6 @@ func (p *picker) open(src *source, passed map[int]ledger.Range) (err error) {
 	if p.isRemoved(src.id) {
 		src.end = src.cursor
 	}
-	if len(src.ready) > 0 && src.ready[0].From < first {
-		// A lease that raced a trim has a span and no bytes. The next trim gives it up.
-		src.ready = slices.DeleteFunc(src.ready, func(span ledger.Span) bool { return !span.IsCopy() && span.From < first })
-	}
 	src.next = max(src.cursor, first)
 	if r, ok := passed[src.id]; ok && r.From == src.cursor {
 		src.next = max(src.next, r.To)
