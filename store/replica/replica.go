@@ -166,13 +166,18 @@ func (r *Replica) Err() error {
 	return r.failure
 }
 
-// Fail stops the replica for good, so that its peers elect another master. The first cause is kept.
+// Fail stops the replica for good, so that its peers elect another master. The first cause is
+// kept and logged.
 func (r *Replica) Fail(err error) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.failure == nil {
+	isFirst := r.failure == nil
+	if isFirst {
 		r.failure = err
 		close(r.failed)
+	}
+	r.mu.Unlock()
+	if isFirst {
+		r.options.Log.Error().Err(err).Msg("this replica has stopped and takes no changes until the broker is restarted")
 	}
 }
 

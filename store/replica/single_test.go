@@ -217,6 +217,55 @@ func TestAFailedWriteOrSyncStopsTheReplica(t *testing.T) {
 	}
 }
 
+// refusing is a machine that cannot apply a change.
+type refusing struct{ *journal }
+
+func (m refusing) Apply(e *Entry) (any, error) {
+	if e.Kind == testKind {
+		return nil, syscall.EIO
+	}
+	return m.journal.Apply(e)
+}
+
+func TestAReplicaThatStopsForGoodLogsTheCauseOnce(t *testing.T) {
+	failing := func(kind vfs.OpKind) func(*node) {
+		return func(n *node) {
+			n.disk.Inject(func(op vfs.Op) error {
+				if op.Kind == kind {
+					return syscall.EIO
+				}
+				return nil
+			})
+		}
+	}
+	for cause, arrange := range map[string]func(*node){
+		"write": failing(vfs.OpWrite),
+		"sync":  failing(vfs.OpSync),
+		"apply": func(*node) {},
+		"Fail":  func(n *node) { n.Fail(syscall.EIO) },
+	} {
+		t.Run(cause, func(t *testing.T) {
+			var log bytes.Buffer
+			n := &node{disk: vfs.NewMem()}
+			var err error
+			n.Replica, err = Open(Options{
+				FS: n.disk, Dir: testDir, SegmentBytes: 4096, Machine: refusing{&journal{fs: n.disk}},
+				Log: zerolog.New(zerolog.SyncWriter(&log)).Level(zerolog.ErrorLevel),
+			})
+			check(t, err)
+			check(t, n.Start(Point{}))
+			arrange(n)
+			_ = n.put("doomed")
+			<-n.failed
+			n.Fail(errors.New("a later cause"))
+			check(t, n.Close())
+			if got := log.String(); strings.Count(got, "\n") != 1 || !strings.Contains(got, syscall.EIO.Error()) {
+				t.Errorf("the errors in the log are %q", got)
+			}
+		})
+	}
+}
+
 func TestAFullDiskRefusesChangesUntilThereIsRoom(t *testing.T) {
 	n := single(t, vfs.NewMem(), Options{})
 	n.disk.SetCapacity(1)
