@@ -2,6 +2,7 @@ package peer
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -27,6 +28,9 @@ func (r *Registrar) ListedReplicas(ctx context.Context) map[int]string {
 		calls.Go(func() { _ = r.post(ctx, address+HeartbeatPath, beat, &pulses[i]) })
 	}
 	calls.Wait()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		r.opts.Log.Warn().Stringer("waited", askTimeout).Msg("a name server did not say whether this empty replica has a group")
+	}
 
 	addresses := map[int]string{}
 	for _, pulse := range pulses {

@@ -167,6 +167,7 @@ func TestAWipedFirstReplicaWithoutPeersRejoinsTheReplicasThatAreListed(t *testin
 	g := newGroup(t, 3)
 	g.crash(1, 0)
 	g.listed, g.peers = g.peers, nil
+	// This network answers a probe however late, so a stall cannot make it miss its group.
 	if wiped := g.start(1, vfs.NewMem()); wiped.Alone() {
 		t.Fatal("it founded a group of its own")
 	}
@@ -208,7 +209,7 @@ func TestAMasterWithADamagedBaseLetsAnotherRefill(t *testing.T) {
 	for _, n := range g.running() {
 		check(t, n.trim())
 	}
-	check(t, vfs.WriteFile(g.master().disk, testBasePath, []byte("damaged")))
+	check(t, g.master().disk.WriteFile(testBasePath, []byte("damaged")))
 	g.start(3, vfs.NewMem())
 	g.awaitVoters(3)
 	g.converge()

@@ -62,7 +62,9 @@ func (r *Replica) askListed() {
 		}
 		probes.Go(func() {
 			c, err := r.probe(r.ctx, id, url)
-			if _, listed := c.Members.byID(group.ID); err == nil && listed {
+			if err != nil {
+				r.options.Log.Warn().Err(err).Int("replica", id).Msg("a listed replica did not say whether this empty one has a group")
+			} else if _, listed := c.Members.byID(group.ID); listed {
 				r.learn(c)
 			}
 		})

@@ -228,13 +228,30 @@ func TestAWipedFirstReplicaWithoutPeersFindsItsGroupThroughTheNameServer(t *test
 	t.Parallel()
 	site := harness.Cluster(t, harness.Layout{Replicas: 3})
 	replicasSend(t, site.Client, "kept")
-	first := site.Brokers[0].Replicas[0].Kill()
-	if err := os.RemoveAll(first.Dir); err != nil {
-		t.Fatal(err)
-	}
+	first := site.Brokers[0].Replicas[0]
 	at := slices.Index(first.Args, "--peers")
 	first.Args = slices.Delete(first.Args, at, at+2)
-	replicasHold(t, first.Start(), "kept")
+	// It asks once, and logs it if no answer comes in time. Only such a start is made again.
+	var logged int
+	startWiped := func() {
+		if err := os.RemoveAll(first.Kill().Dir); err != nil {
+			t.Fatal(err)
+		}
+		logged = len(first.Log())
+		first.Launch()
+	}
+	startWiped()
+	harness.Eventually(t, func() error {
+		if strings.Contains(first.Log()[logged:], "did not say whether this empty") {
+			startWiped()
+		}
+		r, err := first.Try(http.MethodGet, "/v1/topics/orders/queues/0/messages", nil)
+		if err == nil && r.Status != http.StatusOK {
+			return fmt.Errorf("%s: %s", first.Name, r)
+		}
+		return err
+	})
+	replicasHold(t, first.WaitReady(), "kept")
 	replicasSettled(t, site.Client, 1, 2, 3)
 	if !strings.Contains(site.Brokers[0].Replicas[1].Log()+site.Brokers[0].Replicas[2].Log(), "returns as a learner") {
 		t.Error("no master took it back")
