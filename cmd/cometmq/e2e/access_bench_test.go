@@ -30,7 +30,7 @@ func BenchmarkAccessControl(b *testing.B) {
 	on()
 	off()
 	const cpu = "process_cpu_seconds_total"
-	guardedBefore, openBefore := limitsMetric(b, guarded, cpu), limitsMetric(b, open, cpu)
+	guardedBefore, openBefore := limitsMetric(b, guarded.Client, cpu), limitsMetric(b, open.Client, cpu)
 	var ratios []float64
 	for b.Loop() {
 		// Off, on, on, off: a drift in the machine's load then weighs on both alike.
@@ -39,7 +39,7 @@ func BenchmarkAccessControl(b *testing.B) {
 	}
 	slices.Sort(ratios)
 	b.ReportMetric(ratios[len(ratios)/2], "rate-on/off")
-	b.ReportMetric((limitsMetric(b, guarded, cpu)-guardedBefore)/(limitsMetric(b, open, cpu)-openBefore), "cpu-on/off")
+	b.ReportMetric((limitsMetric(b, guarded.Client, cpu)-guardedBefore)/(limitsMetric(b, open.Client, cpu)-openBefore), "cpu-on/off")
 	b.ReportMetric(0, "ns/op")
 }
 
