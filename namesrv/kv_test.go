@@ -60,7 +60,7 @@ func TestKVRefusesWhatItCannotKeep(t *testing.T) {
 func TestDamagedKVFileIsNamed(t *testing.T) {
 	disk := vfs.NewMem()
 	expect(t, "put", openKV(t, disk).Put("ns", "k", "v"), nil)
-	expect(t, "overwrite", vfs.WriteFile(disk, "/data/namesrv/"+KVFileName, []byte(`{"configTab`)), nil)
+	expect(t, "overwrite", disk.WriteFile("/data/namesrv/"+KVFileName, []byte(`{"configTab`)), nil)
 	if _, err := OpenKV(disk, "/data/namesrv"); err == nil || !strings.Contains(err.Error(), KVFileName) {
 		t.Fatalf("got %v, want an error that names the file", err)
 	}

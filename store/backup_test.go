@@ -124,7 +124,7 @@ func FuzzRestore(f *testing.F) {
 		s.send(2)
 		s.Trim()
 		s.send(2)
-		s.check(vfs.WriteFile(s.Disk, "archive", s.backup(func() {})))
+		s.check(s.Disk.WriteFile("archive", s.backup(func() {})))
 		s.check(alterSection(s.Disk, "archive", int(section), int(at), patch))
 		archive, err := vfs.ReadFile(s.Disk, "archive")
 		s.check(errors.Join(err, s.Store.Close()))

@@ -123,7 +123,7 @@ func TestFlippedBitsTruncationAndLossInEveryKindOfFile(t *testing.T) {
 			case "flip at the start":
 				s.flip(path, 0)
 			case "truncate":
-				s.check(vfs.WriteFile(s.Disk, path, content[:middle]))
+				s.check(s.Disk.WriteFile(path, content[:middle]))
 			case "delete":
 				s.check(s.Disk.Remove(path))
 			}

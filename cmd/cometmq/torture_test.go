@@ -222,7 +222,7 @@ func harmOneFile(t *testing.T, luck *rand.Rand, disk *vfs.Mem, folder string) st
 	} else {
 		content[at] ^= 1 << luck.IntN(8)
 	}
-	if err := vfs.WriteFile(disk, file, content); err != nil {
+	if err := disk.WriteFile(file, content); err != nil {
 		t.Fatal(err)
 	}
 	return fmt.Sprintf("%s %s at byte %d", did, file, at)

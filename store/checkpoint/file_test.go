@@ -29,7 +29,7 @@ func encoded(sections ...section) []byte {
 
 func decoded(t *testing.T, file []byte) (sections []section, err error) {
 	disk := vfs.NewMem()
-	if err := vfs.WriteFile(disk, "file", file); err != nil {
+	if err := disk.WriteFile("file", file); err != nil {
 		t.Fatal(err)
 	}
 	err = Read(disk, "file", func(name string, data []byte) error {

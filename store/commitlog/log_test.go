@@ -167,10 +167,10 @@ func TestPowerLossAtEveryWriteKeepsSyncedEntriesAndInventsNone(t *testing.T) {
 	}
 }
 
-func rewrite(t testing.TB, disk vfs.FS, name string, change func([]byte) []byte) {
+func rewrite(t testing.TB, disk *vfs.Mem, name string, change func([]byte) []byte) {
 	t.Helper()
 	content, err := vfs.ReadFile(disk, name)
-	check(t, errors.Join(err, vfs.WriteFile(disk, name, change(content))))
+	check(t, errors.Join(err, disk.WriteFile(name, change(content))))
 }
 
 func TestAnyFlippedOrMissingSyncedByteIsDamage(t *testing.T) {
@@ -341,8 +341,8 @@ func FuzzRecovery(f *testing.F) {
 		disk := vfs.NewMem()
 		check(t, errors.Join(
 			disk.MkdirAll("log"),
-			vfs.WriteFile(disk, filepath.Join("log", markName), marked),
-			vfs.WriteFile(disk, filepath.Join("log", segmentName(0x1000)), append(goldenHeader.encode(), entries...)),
+			disk.WriteFile(filepath.Join("log", markName), marked),
+			disk.WriteFile(filepath.Join("log", segmentName(0x1000)), append(goldenHeader.encode(), entries...)),
 		))
 		l, err := Open(on(disk))
 		if errors.Is(err, ErrDamaged) || errors.Is(err, ErrMissing) {

@@ -342,7 +342,7 @@ func TestAHalfFetchedBaseIsDeletedOnceTheLogHasPassedIt(t *testing.T) {
 	id := g.follower().id
 	disk := g.crash(id, 0)
 	passed, ahead := testDir+"/"+incomingPrefix+"2-abc", testDir+"/"+incomingPrefix+"9000-abc"
-	check(t, errors.Join(vfs.WriteFile(disk, passed, []byte("half")), vfs.WriteFile(disk, ahead, []byte("half"))))
+	check(t, errors.Join(disk.WriteFile(passed, []byte("half")), disk.WriteFile(ahead, []byte("half"))))
 	g.start(id, disk)
 	eventually(t, "the file is gone", func() bool { found, _ := vfs.Exists(disk, passed); return !found })
 	if found, err := vfs.Exists(disk, ahead); !found {

@@ -31,12 +31,7 @@ func ReadFile(fsys FS, name string) ([]byte, error) {
 	return data[:n], nil
 }
 
-// WriteFile writes and syncs a file. Its name is not durable until SyncDir.
-func WriteFile(fsys FS, name string, data []byte) error {
-	return WriteStream(fsys, name, writeAll(data))
-}
-
-// WriteStream is WriteFile for content that fill writes.
+// WriteStream makes a file of what fill writes, and syncs it. Its name is not durable until SyncDir.
 func WriteStream(fsys FS, name string, fill func(io.Writer) error) error {
 	f, err := fsys.Create(name)
 	if err != nil {

@@ -208,3 +208,8 @@ func (copies nodeCopies) of(n *node) *node {
 	}
 	return dir
 }
+
+// WriteFile plants a file for a test, and syncs it. Its name is not durable until SyncDir.
+func (m *Mem) WriteFile(name string, data []byte) error {
+	return WriteStream(m, name, writeAll(data))
+}

@@ -83,7 +83,7 @@ func TestCrashLosesTearsAndReordersOnlyUnsyncedWrites(t *testing.T) {
 	f := must(mem.Open("f"))
 	must(f.WriteAt(bytes.Repeat([]byte("a"), 2048), 1024))
 	must(f.WriteAt([]byte("b"), 4000))
-	check(WriteFile(mem, "unlinked", nil))
+	check(mem.WriteFile("unlinked", nil))
 
 	seen := map[string]bool{}
 	for seed := range uint64(100) {
