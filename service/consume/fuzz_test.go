@@ -2,8 +2,11 @@ package consume
 
 import (
 	"bytes"
+	"math"
+	"strconv"
 	"testing"
 
+	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/consume/internal/ledger"
 	"github.com/cometmq/cometmq/service/record"
 )
@@ -86,6 +89,25 @@ func FuzzPendingCursor(f *testing.F) {
 		}
 		if again, err := decodeOffsets(encodeOffsets(offsets)); err != nil || encodeOffsets(again) != encodeOffsets(offsets) {
 			t.Fatalf("%v became %v, %v", offsets, again, err)
+		}
+	})
+}
+
+func FuzzDeadLetterCursor(f *testing.F) {
+	for _, position := range []string{"", "17", "9223372036854775807", "9223372036854775808", "-1"} {
+		f.Add(wire.EncodeCursor(position))
+	}
+	f.Fuzz(func(t *testing.T, cursor string) {
+		number, err := parseNumberCursor(cursor)
+		if err != nil {
+			if wire.CodeOf(err) != wire.CodeInvalidParameter {
+				t.Fatalf("%q is refused with %v", cursor, err)
+			}
+			return
+		}
+		again, err := parseNumberCursor(wire.EncodeCursor(strconv.FormatUint(number, 10)))
+		if err != nil || again != number || number > math.MaxInt64 {
+			t.Fatalf("%q gave %d, and that %d, %v", cursor, number, again, err)
 		}
 	})
 }

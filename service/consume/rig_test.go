@@ -48,6 +48,8 @@ type rig struct {
 	txn     *txn.Service
 	lookup  *lookup.Service
 	timed   []machine.Timed
+	// onApply, if set, sees each of the consume service's commands.
+	onApply func(*store.Entry)
 }
 
 func newRig(t storetest.T, queues int, options ...func(*storetest.Harness)) *rig {
@@ -75,7 +77,19 @@ func (r *rig) build(s *store.Store) store.Machine {
 		Rules: func() pull.Rules { return r.rules },
 	})
 	r.timed = []machine.Timed{keep, timers, r.consume}
-	return new(machine.Machine).Add(r.catalog, keep, timers, r.txn, r.produce, r.consume)
+	return new(machine.Machine).Add(r.catalog, keep, timers, r.txn, r.produce, watched{r.consume, r})
+}
+
+type watched struct {
+	*consume.Service
+	rig *rig
+}
+
+func (w watched) Apply(e *store.Entry) (any, error) {
+	if w.rig.onApply != nil {
+		w.rig.onApply(e)
+	}
+	return w.Service.Apply(e)
 }
 
 func (r *rig) must(err error) {

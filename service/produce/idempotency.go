@@ -107,7 +107,12 @@ func (k *keyRecord) decode(data []byte, topic store.TopicID) error {
 			u.result.ID, u.result.Offset = message.QueuedID(store.Queue{Topic: topic, ID: u.result.QueueID}, number), number
 			if state == useHeld {
 				u.result.ID, u.result.Offset = message.HeldID(topic, number), message.NoOffset
+			} else if state != useQueued || u.result.ID.IsHeld() {
+				r.Fail()
 			}
+		}
+		if n := len(k.uses); u.index < 0 || n > 0 && u.index <= k.uses[n-1].index {
+			r.Fail()
 		}
 		k.uses = append(k.uses, u)
 	}
