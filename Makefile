@@ -19,7 +19,7 @@ bench: build
 	go build -C cmd/peerbench -o $(CURDIR)/bin/peerbench .
 	bin/peerbench $(ARGS)
 
-# About three minutes: what a unit of work costs at ten times the size.
+# A minute or two: what a unit of work costs at ten times the size.
 .PHONY: tenfold
 tenfold:
 	go test -p 1 -run '^$$' -bench Tenfold -benchtime 1x ./store ./namesrv ./service/catalog ./service/produce ./service/consume

@@ -38,6 +38,9 @@ func (p *process) guardPort(command string) error {
 	p.server.ReadHeaderTimeout = settings.HeaderTimeout.Get(p.values)
 	p.server.IdleTimeout = settings.IdleTimeout.Get(p.values)
 	p.server.MaxHeaderBytes = maxHeaderBytes
+	if accessControlOn(p.values) {
+		p.server.ConnContext = access.ConnContext
+	}
 	p.listener = listen.Limit(p.listener, listen.Limits{
 		Connections:  settings.MaxConnections.Func(p.values),
 		WriteTimeout: settings.WriteTimeout.Get(p.values),

@@ -105,7 +105,7 @@ func (g *Guard) Admit(r *http.Request, route *frame.Route, topic, group string) 
 	if g.opts.AddressesBypass && rules.addresses.Contains(address) {
 		return &caller{guard: g, address: address, proof: globalAddress}, nil
 	}
-	c, err := g.signIn(r, rules, address)
+	c, err := g.signInAgain(r, rules, address)
 	if err != nil {
 		return nil, err
 	}

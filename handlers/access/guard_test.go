@@ -295,10 +295,33 @@ func TestABadAccountIsRefusedAndNothingIsStored(t *testing.T) {
 	}
 }
 
+func TestAConnectionsLastSignInAdmitsNoOneElse(t *testing.T) {
+	s, conn := newSite(t, Options{}), ConnContext(t.Context(), nil)
+	s.put("app", `{"secret":"first","defaultTopicPerm":"PUB","addresses":["192.0.2.7"]}`)
+	s.put("spy", `{"secret":"first"}`)
+	after := func(want wire.Code, credentials, address string) {
+		t.Helper()
+		s.want(want, request(credentials, address).WithContext(conn), frame.NeedPublish)
+	}
+	const home = "192.0.2.7"
+	for credentials, want := range map[string]wire.Code{"app:first": "", "app:wrong": wire.CodeUnauthenticated, "spy:first": wire.CodeNoPermission} {
+		after("", "app:first", home)
+		after(want, credentials, home)
+	}
+	after("", "app:first", home)
+	after(wire.CodeNoPermission, "app:first", "192.0.2.8")
+	after("", "app:first", home)
+	s.put("app", `{"secret":"second"}`)
+	after(wire.CodeUnauthenticated, "app:first", home)
+	after("", "app:second", home)
+	s.put("app", `{"defaultTopicPerm":"DENY"}`)
+	after(wire.CodeNoPermission, "app:second", home)
+}
+
 func BenchmarkAdmit(b *testing.B) {
 	s := newSite(b, Options{})
 	s.put("app", `{"secret":"a-secret-of-the-usual-length","topicPerms":{"orders*":"PUB|SUB"}}`)
-	r, send := request("app:a-secret-of-the-usual-length", anywhere), &frame.Route{Need: frame.NeedPublish}
+	r, send := request("app:a-secret-of-the-usual-length", anywhere).WithContext(ConnContext(b.Context(), nil)), &frame.Route{Need: frame.NeedPublish}
 	s.want("", r, frame.NeedPublish)
 	b.ReportAllocs()
 	for b.Loop() {

@@ -112,6 +112,8 @@ func soakRows(t *testing.T, dir string, sample map[string]float64) {
 }
 
 func soakSample(t *testing.T, server *harness.Process) map[string]float64 {
+	// The server lets garbage pile up to many times its live heap, which would hide a leak.
+	server.Get("/debug/pprof/heap?gc=1").OK()
 	sample, metrics := map[string]float64{}, server.Get("/metrics").OK().Body
 	for name, metric := range map[string]string{"heap": "go_memstats_heap_alloc_bytes", "goroutines": "go_goroutines", "open files": "process_open_fds"} {
 		line := regexp.MustCompile(`(?m)^` + metric + ` (\S+)$`).FindSubmatch(metrics)
