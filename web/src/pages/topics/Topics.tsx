@@ -3,7 +3,7 @@ import { plural } from "../../lib/format";
 import { seldom, useLoad } from "../../lib/load";
 import { useChoice, useQuery } from "../../lib/router";
 import { api } from "../../lib/server";
-import { isAdmin } from "../../lib/session";
+import { isAdmin, rightsOn } from "../../lib/session";
 import { openDialog } from "../../ui/dialog";
 import { SearchBox } from "../../ui/form";
 import { Card, Page } from "../../ui/layout";
@@ -49,13 +49,16 @@ export function Topics() {
   );
 }
 
-/** The figures leave out the topics that an account may send to but not read. */
+/** No list holds a topic that the account may not read, so these come from its own permissions. */
 function SendOnly({ search }: { search?: string }) {
   const list = useLoad(async (signal) => {
-    const query = { search, max: 1000, signal };
-    const [known, readable] = await Promise.all([api.listTopics(query), api.listTopicSummaries(query)]);
-    const listed = new Set(readable.topics.map(({ name }) => name));
-    return known.topics.filter(({ name }) => !listed.has(name)).slice(0, pageSize);
+    const { account } = await api.getIdentity({ signal });
+    const named = Object.entries(account?.topicPerms ?? {})
+      .filter(([name, granted]) => granted === "PUB" && !name.includes("*") && name.toLowerCase().includes(search?.toLowerCase() ?? ""))
+      .slice(0, pageSize);
+    // A pattern may add to an entry, or deny it.
+    const checked = await Promise.all(named.map(async ([name]) => ({ name, may: await rightsOn(name, signal) })));
+    return checked.filter(({ may }) => may.publish && !may.read);
   }, [search], seldom);
   if (!list.data?.length) return null;
   return (
