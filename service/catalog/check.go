@@ -10,12 +10,14 @@ import (
 	"github.com/cometmq/cometmq/openapi/wire"
 )
 
+// MaxWebhookConcurrency is the most calls that a webhook may have in flight from one broker.
+const MaxWebhookConcurrency = 256
+
 const (
-	maxSpanMs             = 366 * 24 * 3_600_000
-	maxBackoffSteps       = 100
-	maxWebhookURLBytes    = 2048
-	maxWebhookConcurrency = 256
-	webhookSecretPrefix   = "whsec_"
+	maxSpanMs           = 366 * 24 * 3_600_000
+	maxBackoffSteps     = 100
+	maxWebhookURLBytes  = 2048
+	webhookSecretPrefix = "whsec_"
 )
 
 // check refuses a request that is wrong whatever the catalog holds.
@@ -132,7 +134,7 @@ func (s *Service) checkWebhook(c *wire.WebhookChange) error {
 		}
 	}
 	err := cmp.Or(
-		within("webhook.concurrency", c.Concurrency, 1, maxWebhookConcurrency),
+		within("webhook.concurrency", c.Concurrency, 1, MaxWebhookConcurrency),
 		within("webhook.timeoutMs", c.TimeoutMs, 100, 300_000),
 	)
 	if err != nil || c.URL == nil || *c.URL == "" {

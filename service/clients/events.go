@@ -143,7 +143,7 @@ func (s *Service) NoteReset(ctx context.Context, reset Reset) error {
 
 func (s *Service) applyResetNotice(nowMs int64, reset Reset) any {
 	for _, id := range s.members[reset.Group] {
-		if slices.ContainsFunc(s.clients[id].membership(reset.Group).Subscriptions, func(f wire.TopicFilter) bool { return f.Topic == reset.Topic }) {
+		if s.clients[id].subscribes(reset.Group, reset.Topic) {
 			s.notify(id, newEvent(wire.EventOffsetsReset, reset.Group, reset.Topic, nowMs))
 		}
 	}

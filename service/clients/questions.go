@@ -52,12 +52,8 @@ func (s *Service) AskGroup(wait context.Context, asked Question) (wire.ClientAns
 func (s *Service) pulls(id, group, topic string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.clients[id] == nil {
-		return false
-	}
-	m := s.clients[id].membership(group)
-	return m != nil && (topic == wire.RetryTopicPrefix+group ||
-		slices.ContainsFunc(m.Subscriptions, func(wanted wire.TopicFilter) bool { return wanted.Topic == topic }))
+	c := s.clients[id]
+	return c != nil && (c.subscribes(group, topic) || topic == wire.RetryTopicPrefix+group && c.membership(group) != nil)
 }
 
 func (s *Service) ask(wait context.Context, ids []string, asked Question) []wire.ClientAnswer {

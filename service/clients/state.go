@@ -40,6 +40,11 @@ func (c *client) membership(group string) *wire.Membership {
 	return nil
 }
 
+func (c *client) subscribes(group, topic string) bool {
+	m := c.membership(group)
+	return m != nil && slices.ContainsFunc(m.Subscriptions, func(f wire.TopicFilter) bool { return f.Topic == topic })
+}
+
 type state struct {
 	clients map[string]*client
 	// members has each group's client ids, sorted.

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cometmq/cometmq/service/catalog"
+
 	"github.com/cometmq/cometmq/openapi/wire"
 	"github.com/cometmq/cometmq/service/consume"
 )
@@ -49,7 +51,7 @@ func newClient(opts Options) *http.Client {
 			},
 			ForceAttemptHTTP2:      true,
 			DisableCompression:     true,
-			MaxIdleConnsPerHost:    highestConcurrency,
+			MaxIdleConnsPerHost:    catalog.MaxWebhookConcurrency,
 			IdleConnTimeout:        30 * time.Second,
 			TLSHandshakeTimeout:    30 * time.Second,
 			MaxResponseHeaderBytes: answerBytes,

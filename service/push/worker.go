@@ -18,8 +18,6 @@ const (
 	pollMs      = 60_000
 	// rest follows a refused receive, as in a paused group.
 	rest = 250 * time.Millisecond
-	// highestConcurrency is the most that the catalog lets a webhook have.
-	highestConcurrency = 256
 )
 
 // worker serves one subscription.
@@ -41,7 +39,7 @@ func (k *worker) current() *catalog.Subscription {
 
 func (k *worker) run(ctx context.Context) {
 	// With this buffer a call never waits to report its end.
-	ended, calls := make(chan struct{}, highestConcurrency), 0
+	ended, calls := make(chan struct{}, catalog.MaxWebhookConcurrency), 0
 	defer func() {
 		for ; calls > 0; calls-- {
 			<-ended
